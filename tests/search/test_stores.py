@@ -1,4 +1,4 @@
-"""One contract for Qdrant Edge and for qdrant-client."""
+"""One contract for Qdrant Edge and for qdrant-client over HTTP."""
 
 import uuid
 from contextlib import closing
@@ -9,19 +9,28 @@ import pytest
 from adsteward.search import edge
 from adsteward.search.edge import EdgeStore
 from adsteward.search.facets import Facets, Filter
-from adsteward.search.search import LOCAL_MODE
 from adsteward.search.store import Among, Point
 from adsteward.search.terms import passage_terms, query_terms
+from tests.support import servers
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # local mode has no payload indexes
+
+@pytest.fixture(scope="module")
+def server_store():
+    from adsteward.search.server import ServerStore  # slow, and every process would import it to collect
+
+    with servers.qdrant() as url, closing(ServerStore(url, None)) as opened:
+        yield opened
 
 
 @pytest.fixture(params=["edge", "client"])
 def store(request, tmp_path):
-    from adsteward.search.server import ServerStore  # slow, and every process would import it to collect
-
-    with closing(EdgeStore(tmp_path) if request.param == "edge" else ServerStore(LOCAL_MODE, None)) as opened:
-        yield opened
+    if request.param == "edge":
+        with closing(EdgeStore(tmp_path)) as opened:
+            yield opened
+    else:
+        yield (shared := request.getfixturevalue("server_store"))
+        for collection in shared.collections():
+            shared.drop(collection)
 
 
 def add(store, *texts, scope="a", kind=""):

@@ -1,4 +1,7 @@
-"""Real Kafka, PostgreSQL and Redis: in containers where a Docker engine runs, and else as native processes."""
+"""The stores' servers: in containers where a Docker engine runs, and else as native processes.
+
+ClickHouse and Qdrant have no native server here. Their embedded engines stand in, behind the HTTP fronts in `fronts/`.
+"""
 
 import hashlib
 import os
@@ -7,12 +10,14 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
+import psutil
 import psycopg
 import pytest
 from filelock import FileLock
@@ -20,6 +25,7 @@ from filelock import FileLock
 from tests.support.api import new_id
 
 CACHE = Path(__file__).parents[2] / ".cache"
+FRONTS = Path(__file__).with_name("fronts")
 KAFKA_POM = Path(__file__).with_name("kafka-pom.xml")
 
 
@@ -44,11 +50,17 @@ def docker_runs():
 @contextmanager
 def kafka():
     if docker_runs():
-        from testcontainers.kafka import KafkaContainer
+        from testcontainers.community.kafka import KafkaContainer
 
         with KafkaContainer().with_kraft() as container:
             yield f"kafka://{container.get_bootstrap_server()}"
-        return
+    else:
+        with native_kafka() as server:
+            yield server.url
+
+
+@contextmanager
+def native_kafka():
     if not (shutil.which("java") and shutil.which("mvn")):
         unavailable("Kafka needs a Docker engine, or Java 17 and Maven")
     port, controller_port = free_port(), free_port()
@@ -69,18 +81,25 @@ def kafka():
         properties.write_text("".join(f"{name}={value}\n" for name, value in config.items()))
         java = ["java", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", f"{_kafka_jars()}/*"]
         _run(*java, "kafka.tools.StorageTool", "format", "-t", "adstewardTestCluster00", "-c", properties)
-        with _process([*java, "kafka.Kafka", properties], folder, lambda: _accepts(port), signal.SIGKILL):
-            yield f"kafka://127.0.0.1:{port}"
+        url, command = f"kafka://127.0.0.1:{port}", [*java, "kafka.Kafka", properties]
+        with Server(url, command, folder, lambda: _accepts(port), signal.SIGKILL) as server:
+            yield server
 
 
 @contextmanager
 def postgresql():
     if docker_runs():
-        from testcontainers.postgres import PostgresContainer
+        from testcontainers.community.postgres import PostgresContainer
 
         with PostgresContainer("postgres:17-alpine", driver=None) as container:
             yield container.get_connection_url()
-        return
+    else:
+        with native_postgresql() as server:
+            yield server.url
+
+
+@contextmanager
+def native_postgresql():
     folders = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"))), os.environ["PATH"]]
     if not (initdb := shutil.which("initdb", path=os.pathsep.join(folders))):
         unavailable("PostgreSQL needs a Docker engine, or its server installed")
@@ -93,26 +112,65 @@ def postgresql():
         data = f"{folder}/data"
         _run(initdb, "-D", data, "-U", "tests", "-A", "trust", "-E", "UTF8", "--no-sync", user=user, cwd=folder)
         command = [Path(initdb).with_name("postgres"), "-D", data, "-p", port, "-h", "127.0.0.1", "-k", folder, "-F"]
-        with _process(command, folder, lambda: psycopg.connect(url).close(), signal.SIGINT, user=user):
-            yield url
+        with Server(url, command, folder, lambda: psycopg.connect(url).close(), signal.SIGINT, user=user) as server:
+            yield server
 
 
 @contextmanager
 def redis():
     if docker_runs():
-        from testcontainers.redis import RedisContainer
+        from testcontainers.community.redis import RedisContainer
 
         with RedisContainer("redis:7-alpine") as container:
             yield f"redis://{container.get_container_host_ip()}:{container.get_exposed_port(6379)}"
-        return
-    if not (server := shutil.which("redis-server") or shutil.which("valkey-server")):
+    else:
+        with native_redis() as server:
+            yield server.url
+
+
+@contextmanager
+def native_redis(*options):
+    if not (program := shutil.which("redis-server") or shutil.which("valkey-server")):
         unavailable("Redis needs a Docker engine, or its server installed")
     port = free_port()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        _process([server, "--port", port, "--bind", "127.0.0.1", "--save", ""], folder, lambda: _accepts(port)),
-    ):
-        yield f"redis://127.0.0.1:{port}"
+    url = f"redis://127.0.0.1:{port}"
+    command = [program, "--port", port, "--bind", "127.0.0.1", "--save", "", *options]
+    with tempfile.TemporaryDirectory() as folder, Server(url, command, folder, lambda: _accepts(port)) as server:
+        yield server
+
+
+@contextmanager
+def clickhouse():
+    if docker_runs():
+        from testcontainers.community.clickhouse import ClickHouseContainer
+
+        with ClickHouseContainer("clickhouse/clickhouse-server:25.8", username="tests", password="tests") as container:
+            address = f"{container.get_container_host_ip()}:{container.get_exposed_port(8123)}"
+            yield f"http://tests:tests@{address}/{container.dbname}"
+    else:
+        with _front("clickhouse") as server:
+            yield server.url
+
+
+@contextmanager
+def qdrant():
+    if docker_runs():
+        from testcontainers.community.qdrant import QdrantContainer
+
+        with QdrantContainer("qdrant/qdrant:v1.21.0") as container:
+            yield f"http://{container.rest_host_address}"
+    else:
+        with _front("qdrant") as server:
+            yield server.url
+
+
+@contextmanager
+def _front(name):
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-P", FRONTS / f"{name}.py", port, f"{folder}/data"]
+        with Server(f"http://127.0.0.1:{port}", command, folder, lambda: _accepts(port), signal.SIGKILL) as server:
+            yield server
 
 
 def new_database(server_url):
@@ -141,22 +199,43 @@ def _accepts(port):
     socket.create_connection(("127.0.0.1", port)).close()
 
 
-@contextmanager
-def _process(command, folder, probe, stop=signal.SIGTERM, **options):
-    log = Path(folder, "server.log")
-    with (
-        log.open("w") as output,
-        subprocess.Popen(list(map(str, command)), cwd=folder, stdout=output, stderr=output, **options) as process,
-    ):
+class Server:
+    """A process that can be killed, and started again on its port and its files."""
+
+    def __init__(self, url, command, folder, probe, stop=signal.SIGTERM, **options):
+        self.url, self.log = url, Path(folder, "server.log")
+        self._command, self._options = list(map(str, command)), {"cwd": folder, **options}
+        self._probe, self._stop = probe, stop
+
+    def __enter__(self):
         try:
-            deadline = time.monotonic() + 120
-            while True:
-                with suppress(OSError, psycopg.OperationalError):
-                    probe()
-                    break
-                assert process.poll() is None, log.read_text()
-                assert time.monotonic() < deadline, log.read_text()
-                time.sleep(0.1)
-            yield
-        finally:
-            process.send_signal(stop)
+            self.start()
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self._process.send_signal(self._stop)
+        self._process.wait()
+
+    def start(self):
+        with self.log.open("a") as output:
+            self._process = subprocess.Popen(self._command, stdout=output, stderr=output, **self._options)
+        deadline = time.monotonic() + 120
+        while True:
+            with suppress(OSError, psycopg.OperationalError):
+                return self._probe()
+            assert self._process.poll() is None, self.log.read_text()
+            assert time.monotonic() < deadline, self.log.read_text()
+            time.sleep(0.1)
+
+    def kill(self):
+        """With its children, as when a container is killed."""
+        if self._process.poll() is None:
+            self._process.send_signal(signal.SIGSTOP)  # so that it has no new ones
+            for child in psutil.Process(self._process.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+            self._process.kill()
+            self._process.wait()
