@@ -3,7 +3,7 @@
 BIN := .venv/bin
 WEB := services/gateway/web
 UV := $(or $(shell command -v uv),.cache/uv/bin/uv)
-CONSOLE_SOURCES := $(shell find $(WEB) -name node_modules -prune -o -type f -print)
+CONSOLE_SOURCES := $(shell find $(WEB) -name node_modules -prune -o -type f ! -name '*.d.ts' -print)
 PROTOS := $(shell find proto -name '*.proto')
 
 # Without cached bytecode, each of the many processes that the tests start would compile the project again.
@@ -50,9 +50,10 @@ install: .venv/.project
 	python3 -m venv .cache/uv
 	.cache/uv/bin/pip install -q uv
 
+# Python compiles each module when it is first imported. Most modules of the dependencies are never imported.
 .venv/.dependencies: requirements.lock requirements-dev.lock | $(UV)
 	$(UV) venv -q --allow-existing --python '>=3.11' .venv
-	$(UV) pip install -q --python .venv --compile-bytecode --require-hashes -r requirements.lock -r requirements-dev.lock
+	$(UV) pip install -q --python .venv --require-hashes -r requirements.lock -r requirements-dev.lock
 	touch $@
 
 # Installing the project builds the console.
