@@ -34,6 +34,9 @@ class ModelPrice(BaseModel, extra="forbid"):
     input: Decimal = Field(ge=0, lt=1_000_000, decimal_places=4)
     output: Decimal = Field(ge=0, lt=1_000_000, decimal_places=4)
 
+    def of(self, input_tokens: int, output_tokens: int) -> Decimal:
+        return (self.input * input_tokens + self.output * output_tokens) / 1_000_000
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ADSTEWARD_", env_ignore_empty=True, hide_input_in_errors=True)
@@ -59,6 +62,7 @@ class Settings(BaseSettings):
     callback_url: HttpAddress | None = None
     allowed_private_hosts: Annotated[frozenset[str], NoDecode] = frozenset()
     rate_limits: Literal["on", "off"] = "on"
+    metrics_port: int | None = Field(default=None, ge=1, le=65_535)
 
     # For sign-in codes. Notices go through each workspace's own server.
     smtp_host: str | None = None

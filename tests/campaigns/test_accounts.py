@@ -11,7 +11,7 @@ from sqlalchemy import select
 from yarl import URL
 
 from adsteward.db.schema import metadata
-from adsteward.telemetry import tracer
+from adsteward.telemetry import tracing
 from adsteward.text import Text
 from adsteward_campaigns.accounts import sessions
 from adsteward_campaigns.platforms.errors import Busy, Refused, SignedOut
@@ -303,7 +303,7 @@ async def test_an_error_that_quotes_the_secret_loses_it(product, workspace, mock
 async def test_credentials_reach_no_store_log_trace_error_or_prompt(model_product, model, mock, caplog, monkeypatch):
     spans, provider = InMemorySpanExporter(), TracerProvider()
     provider.add_span_processor(SimpleSpanProcessor(spans))
-    monkeypatch.setattr(tracer, "_real_tracer", provider.get_tracer("test"))
+    monkeypatch.setattr(tracing, "tracer", provider.get_tracer("test"))
     caplog.set_level(logging.INFO)
     workspace, runtime = await model_product.workspace(), model_product.runtime
 

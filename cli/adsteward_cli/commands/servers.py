@@ -23,11 +23,11 @@ def up(demo: bool, port: int) -> None:
     home.create()
     with home.claimed(), http_server.listen("127.0.0.1", port) as listener:
         with loading():
-            from adsteward.telemetry import export_traces
+            from adsteward.telemetry import tracing
             from adsteward_cli.up import run_everything
 
-        export_traces("adsteward")
-        http_server.run(run_everything(settings, listener, demo))
+        with tracing.exporting("adsteward"):
+            http_server.run(run_everything(settings, listener, demo))
 
 
 @click.command()
@@ -37,7 +37,7 @@ def up(demo: bool, port: int) -> None:
 def serve(names: tuple[str, ...], host: str, port: int) -> None:
     """Run the named services against the configured servers."""
     with loading():
-        from adsteward.telemetry import export_traces
+        from adsteward.telemetry import tracing
         from adsteward_cli import http_server, wiring
         from adsteward_cli.configuration import load_settings, require_servers
 
@@ -54,6 +54,5 @@ def serve(names: tuple[str, ...], host: str, port: int) -> None:
             click.echo(f"Serving {', '.join(names)} on {host}:{port}.")
             await http_server.until_stopped()
 
-    with http_server.listen(host, port) as listener:
-        export_traces(f"adsteward-{'-'.join(names)}")
+    with http_server.listen(host, port) as listener, tracing.exporting(f"adsteward-{'-'.join(names)}"):
         http_server.run(run())

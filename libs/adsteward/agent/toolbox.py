@@ -12,7 +12,7 @@ from adsteward.agent.metering import metered
 from adsteward.agent.tool import Tool, ToolContext, ToolResult
 from adsteward.errors import Problem, describe_invalid, for_a_visitor, unexpected
 from adsteward.models.chat import ToolCall
-from adsteward.telemetry import tracer
+from adsteward.telemetry import genai
 from adsteward.text import Text
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ async def _call(tool: Tool | None, context: ToolContext, call: ToolCall) -> Tool
     if tool is None:
         return ToolResult.no_such_tool(call.name, context.language)
     try:
-        with tracer.start_as_current_span(f"execute_tool {tool.name}", attributes={"gen_ai.tool.name": tool.name}):
+        with genai.tool_call(tool, call):
             async with asyncio.timeout(tool.seconds):
                 own = replace(context, call_id=call.id)
                 # A worker's run counts its own model calls.

@@ -9,8 +9,6 @@ from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar, cast
 
 from google.protobuf.message import DecodeError, Message
-from opentelemetry import propagate
-from opentelemetry.trace import SpanKind
 from redis.asyncio import Redis
 
 from adsteward.bus.envelopes import route_of, wrap
@@ -20,7 +18,7 @@ from adsteward.db.database import Database, insert_new
 from adsteward.errors import Conflict, Problem, Unavailable
 from adsteward.ids import digest
 from adsteward.redis_client import LONGEST_BLOCK_SECONDS, REDIS_DOWN
-from adsteward.telemetry import tracer
+from adsteward.telemetry import tracing
 from adsteward.wire.v1.envelope_pb2 import Answer, Envelope
 
 log = logging.getLogger(__name__)
@@ -114,12 +112,7 @@ class Bus:
             envelope.ParseFromString(body)
             if subscription := self._handlers[service, topic].get(envelope.body.TypeName()):
                 message_type, handler = subscription
-                with tracer.start_as_current_span(
-                    f"{service} {message_type.__name__}",
-                    propagate.extract(dict(envelope.trace_context)),
-                    SpanKind.CONSUMER,
-                    {"messaging.destination.name": topic, "messaging.message.id": envelope.id},
-                ):
+                with tracing.consuming(service, envelope):
                     message = message_type.FromString(envelope.body.value)
                     await self._retrying(lambda: handler(message))
         except Exception as error:

@@ -1,9 +1,9 @@
 """Addressing: a message's topic and key are declared beside it in `proto/`."""
 
 from google.protobuf.message import Message
-from opentelemetry import propagate
 
 from adsteward.ids import new_id
+from adsteward.telemetry import tracing
 from adsteward.wire.v1 import envelope_pb2
 from adsteward.wire.v1.envelope_pb2 import Envelope, Route
 
@@ -18,12 +18,10 @@ def route_of(message_type: type[Message]) -> Route:
 def wrap(message: Message) -> Envelope:
     """Address a message, as part of the current trace."""
     route = route_of(type(message))
-    trace_context: dict[str, str] = {}
-    propagate.inject(trace_context)
     envelope = Envelope(
         id=new_id("msg"),
         workspace_id=getattr(message, "workspace_id"),  # noqa: B009 - a field of every routed message
-        trace_context=trace_context,
+        trace_context=tracing.headers(),
         topic=route.topic,
         key=getattr(message, route.key),
     )

@@ -11,6 +11,7 @@ from yarl import URL
 from adsteward import images, outbound
 from adsteward.models.chat import ModelUnavailable
 from adsteward.settings import Endpoint
+from adsteward.telemetry import genai
 
 Shape = Literal["square", "tall", "wide"]
 
@@ -29,6 +30,14 @@ async def generate(
     Nothing that may have been charged for is sent twice. The only repeat follows a refusal, with the one size that
     every model knows.
     """
+    with genai.model_call("generate_content", endpoint.model, endpoint) as span:
+        span.set_attribute("gen_ai.output.type", "image")
+        return await _generate(session, endpoint, prompt, shape, allowed_hosts)
+
+
+async def _generate(
+    session: aiohttp.ClientSession, endpoint: Endpoint, prompt: str, shape: Shape, allowed_hosts: Set[str]
+) -> bytes:
     status, body = await _order(session, endpoint, prompt, _SIZES[shape])
     if status in (400, 422) and shape != "square":
         status, body = await _order(session, endpoint, prompt, _SQUARE)

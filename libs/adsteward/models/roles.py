@@ -10,7 +10,8 @@ from adsteward.models.chat import ChatModel
 from adsteward.models.openai_chat import OpenAIChat
 from adsteward.models.wrappers import ToolsInPrompt, WithFallback
 from adsteward.prompts import Prompts
-from adsteward.settings import EndpointRole, Settings
+from adsteward.settings import Endpoint, EndpointRole, Settings
+from adsteward.telemetry import genai
 
 ChatRole = Literal["chat", "cheap", "vision"]
 
@@ -29,10 +30,10 @@ class Models:
         for role in {role for chain in _TRIED_IN_ORDER.values() for role in chain}:
             if endpoint := settings.endpoint(role):
                 model = OpenAIChat(self.session, endpoint, settings.llm_timeout_seconds, send_reasoning)
-                self.use(role, ToolsInPrompt(model, prompts) if settings.llm_tools == "prompt" else model)
+                self.use(role, ToolsInPrompt(model, prompts) if settings.llm_tools == "prompt" else model, endpoint)
 
-    def use(self, role: EndpointRole, model: ChatModel) -> None:
-        self._models[role] = model
+    def use(self, role: EndpointRole, model: ChatModel, endpoint: Endpoint | None = None) -> None:
+        self._models[role] = genai.watched(model, endpoint)
 
     @property
     def is_empty(self) -> bool:

@@ -13,6 +13,7 @@ from adsteward.models.roles import Models
 from adsteward.search.remote_model import RemoteModel
 from adsteward.search.store import Vector
 from adsteward.settings import Settings
+from adsteward.telemetry import genai
 
 log = logging.getLogger(__name__)
 
@@ -97,7 +98,8 @@ class Embedder:
     async def _embed(self, texts: Sequence[str], *, are_queries: bool) -> Vector | None:
         if self.start() and self._loaded:
             try:
-                return await self._loaded[0].embed(texts, are_queries=are_queries)
+                with genai.model_call("embeddings", self.name, self._endpoint):
+                    return await self._loaded[0].embed(texts, are_queries=are_queries)
             except Exception as error:
                 self._fail(error)
         return None

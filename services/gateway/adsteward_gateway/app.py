@@ -10,6 +10,7 @@ from adsteward.web import API_PREFIX
 from adsteward_gateway import console, health, problems
 from adsteward_gateway.auth import authenticate
 from adsteward_gateway.middleware import Guard
+from adsteward_gateway.observing import Observer
 
 
 def describe_api(routers: Iterable[APIRouter]) -> FastAPI:
@@ -36,6 +37,7 @@ def create_app(
     app.state.runtime = runtime
     app.state.authenticate = authenticate
     app.add_middleware(Guard)
+    app.add_middleware(Observer)  # added last, so that it sees what the others refuse
     problems.install(app)
     for router in (health.router, *pages):
         app.include_router(router)

@@ -1,13 +1,10 @@
-"""What applies to every request: a size limit, browser protections and a trace."""
+"""What applies to every request: a size limit and browser protections."""
 
-from opentelemetry import propagate
-from opentelemetry.trace import SpanKind
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from adsteward.errors import TooLarge
-from adsteward.telemetry import tracer
 from adsteward.web import API_PREFIX
 from adsteward_gateway import problems
 from adsteward_gateway.auth import principal_of
@@ -57,15 +54,11 @@ class Guard:
                 message["headers"] = [*headers, *(header for header in _PROTECTIONS if header[0] not in own)]
                 if scope["path"].startswith("/api/"):
                     MutableHeaders(scope=message).setdefault("cache-control", "no-store")
-                span.set_attribute("http.response.status_code", message["status"])
-                if route := scope.get("route"):
-                    span.update_name(f"{request.method} {route.path}")
             await send(message)
 
-        with tracer.start_as_current_span(request.method, propagate.extract(request.headers), SpanKind.SERVER) as span:
-            too_large = int(request.headers.get("content-length", 0)) > limit
-            app = await problems.respond(request, _too_large(limit)) if too_large else self._app
-            return await app(scope, receive_within_limit, send_protected)
+        too_large = int(request.headers.get("content-length", 0)) > limit
+        app = await problems.respond(request, _too_large(limit)) if too_large else self._app
+        return await app(scope, receive_within_limit, send_protected)
 
 
 def _is_public(request: Request) -> bool:

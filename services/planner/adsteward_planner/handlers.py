@@ -10,6 +10,7 @@ from adsteward.agent.run_stream import START_WITHIN_SECONDS
 from adsteward.errors import Unavailable, for_a_visitor
 from adsteward.identity import is_visitor
 from adsteward.runtime import Runtime
+from adsteward.telemetry import metrics, turns
 from adsteward.text import Text, language_of
 from adsteward.wire.v1.erasure_pb2 import ErasureRequested
 from adsteward.wire.v1.turns_pb2 import RunTurn, TurnFinished
@@ -30,10 +31,10 @@ _NOT_STARTED = Text("The agent was too busy to start on this. Try again.", "åŠ©æ
 
 
 async def start(runtime: Runtime, profiles: Profiles) -> None:
-    turns = _Turns(runtime, Planner(runtime, profiles))
-    runtime.bus.subscribe("planner", RunTurn, turns.accept)
+    taken = _Turns(runtime, Planner(runtime, profiles))
+    runtime.bus.subscribe("planner", RunTurn, taken.accept)
     runtime.bus.subscribe("planner", ErasureRequested, partial(erasure.begin, runtime))
-    runtime.tasks.every(RENEW_SECONDS, turns.keep_leases)
+    runtime.tasks.every(RENEW_SECONDS, taken.keep_leases)
     runtime.tasks.every(RENEW_SECONDS, partial(erasure.finish_due, runtime))
 
 
@@ -52,6 +53,7 @@ class _Turns:
         stale = now - order.turn.asked_at.ToDatetime(UTC) > timedelta(seconds=START_WITHIN_SECONDS)
         room = MAX_RUNNING - KEPT_FOR_MEMBERS if is_visitor(order.turn.caller) else MAX_RUNNING
         if stale or len(self._running) >= room:
+            metrics.count_refusal("planner_busy")
             await self._finish(order, _failed(order, _NOT_STARTED))
         else:
             self._running.add(order.turn.id)
@@ -67,8 +69,9 @@ class _Turns:
 
     async def _run(self, order: RunTurn) -> None:
         try:
-            run = await self._planner.run(order)
-            await self._finish(order, run.record, run)
+            with turns.running(order.turn):
+                run = await self._planner.run(order)
+                await self._finish(order, run.record, run)
         finally:
             self._running.discard(order.turn.id)
 
@@ -87,6 +90,7 @@ class _Turns:
                 self._runtime.outbox.add(connection, finished)
 
         await self._runtime.db.write(finish)
+        turns.ended(order.turn, record, run.timeline if run else None)
 
 
 def _failed(order: RunTurn, reason: Text) -> LoggedTurn:

@@ -7,8 +7,6 @@ from typing import Any
 from adsteward.settings import ModelPrice
 from adsteward_traces.types import COST_PLACES
 
-_TOKENS_PRICED = 1_000_000
-
 
 def cost_in_units(model_spans: Iterable[Mapping[str, Any]], prices: Mapping[str, ModelPrice]) -> int | None:
     """None if a model has no price, or a call broke off with its tokens uncounted. A refused call costs nothing."""
@@ -18,5 +16,5 @@ def cost_in_units(model_spans: Iterable[Mapping[str, Any]], prices: Mapping[str,
             continue
         if span["state"] != "done" or (price := prices.get(span["name"])) is None:
             return None
-        total += price.input * span["input_tokens"] + price.output * span["output_tokens"]
-    return int((total / _TOKENS_PRICED).scaleb(COST_PLACES))
+        total += price.of(span["input_tokens"], span["output_tokens"])
+    return int(total.scaleb(COST_PLACES))
