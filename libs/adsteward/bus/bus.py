@@ -110,6 +110,8 @@ class Bus:
         envelope = Envelope()
         try:
             envelope.ParseFromString(body)
+            if envelope.only_for not in ("", service):  # another service's dead letter, replayed
+                return
             if subscription := self._handlers[service, topic].get(envelope.body.TypeName()):
                 message_type, handler = subscription
                 with tracing.consuming(service, envelope):

@@ -26,7 +26,7 @@ from google.protobuf import any_pb2 as google_dot_protobuf_dot_any__pb2
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n adsteward/wire/v1/envelope.proto\x12\x11\x61\x64steward.wire.v1\x1a\x19google/protobuf/any.proto\x1a google/protobuf/descriptor.proto\"\xe7\x01\n\x08\x45nvelope\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0cworkspace_id\x18\x02 \x01(\t\x12\x44\n\rtrace_context\x18\x03 \x03(\x0b\x32-.adsteward.wire.v1.Envelope.TraceContextEntry\x12\r\n\x05topic\x18\x04 \x01(\t\x12\x0b\n\x03key\x18\x05 \x01(\t\x12\"\n\x04\x62ody\x18\x06 \x01(\x0b\x32\x14.google.protobuf.Any\x1a\x33\n\x11TraceContextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"#\n\x05Route\x12\r\n\x05topic\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\"\x1e\n\x04Text\x12\n\n\x02\x65n\x18\x01 \x01(\t\x12\n\n\x02zh\x18\x02 \x01(\t\"c\n\x06\x41nswer\x12\x0f\n\x05reply\x18\x01 \x01(\x0cH\x00\x12*\n\x07refusal\x18\x02 \x01(\x0b\x32\x17.adsteward.wire.v1.TextH\x00\x12\x12\n\x08progress\x18\x03 \x01(\x0cH\x00\x42\x08\n\x06result:J\n\x05route\x12\x1f.google.protobuf.MessageOptions\x18\xd1\x86\x03 \x01(\x0b\x32\x18.adsteward.wire.v1.Routeb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n adsteward/wire/v1/envelope.proto\x12\x11\x61\x64steward.wire.v1\x1a\x19google/protobuf/any.proto\x1a google/protobuf/descriptor.proto\"\xf9\x01\n\x08\x45nvelope\x12\n\n\x02id\x18\x01 \x01(\t\x12\x14\n\x0cworkspace_id\x18\x02 \x01(\t\x12\x44\n\rtrace_context\x18\x03 \x03(\x0b\x32-.adsteward.wire.v1.Envelope.TraceContextEntry\x12\r\n\x05topic\x18\x04 \x01(\t\x12\x0b\n\x03key\x18\x05 \x01(\t\x12\"\n\x04\x62ody\x18\x06 \x01(\x0b\x32\x14.google.protobuf.Any\x12\x10\n\x08only_for\x18\x0f \x01(\t\x1a\x33\n\x11TraceContextEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"#\n\x05Route\x12\r\n\x05topic\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\"\x1e\n\x04Text\x12\n\n\x02\x65n\x18\x01 \x01(\t\x12\n\n\x02zh\x18\x02 \x01(\t\"c\n\x06\x41nswer\x12\x0f\n\x05reply\x18\x01 \x01(\x0cH\x00\x12*\n\x07refusal\x18\x02 \x01(\x0b\x32\x17.adsteward.wire.v1.TextH\x00\x12\x12\n\x08progress\x18\x03 \x01(\x0cH\x00\x42\x08\n\x06result:J\n\x05route\x12\x1f.google.protobuf.MessageOptions\x18\xd1\x86\x03 \x01(\x0b\x32\x18.adsteward.wire.v1.Routeb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,13 +36,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENVELOPE_TRACECONTEXTENTRY']._loaded_options = None
   _globals['_ENVELOPE_TRACECONTEXTENTRY']._serialized_options = b'8\001'
   _globals['_ENVELOPE']._serialized_start=117
-  _globals['_ENVELOPE']._serialized_end=348
-  _globals['_ENVELOPE_TRACECONTEXTENTRY']._serialized_start=297
-  _globals['_ENVELOPE_TRACECONTEXTENTRY']._serialized_end=348
-  _globals['_ROUTE']._serialized_start=350
-  _globals['_ROUTE']._serialized_end=385
-  _globals['_TEXT']._serialized_start=387
-  _globals['_TEXT']._serialized_end=417
-  _globals['_ANSWER']._serialized_start=419
-  _globals['_ANSWER']._serialized_end=518
+  _globals['_ENVELOPE']._serialized_end=366
+  _globals['_ENVELOPE_TRACECONTEXTENTRY']._serialized_start=315
+  _globals['_ENVELOPE_TRACECONTEXTENTRY']._serialized_end=366
+  _globals['_ROUTE']._serialized_start=368
+  _globals['_ROUTE']._serialized_end=403
+  _globals['_TEXT']._serialized_start=405
+  _globals['_TEXT']._serialized_end=435
+  _globals['_ANSWER']._serialized_start=437
+  _globals['_ANSWER']._serialized_end=536
 # @@protoc_insertion_point(module_scope)

@@ -11,7 +11,7 @@ ROUTE_FIELD_NUMBER: _ClassVar[int]
 route: _descriptor.FieldDescriptor
 
 class Envelope(_message.Message):
-    __slots__ = ("id", "workspace_id", "trace_context", "topic", "key", "body")
+    __slots__ = ("id", "workspace_id", "trace_context", "topic", "key", "body", "only_for")
     class TraceContextEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -25,13 +25,15 @@ class Envelope(_message.Message):
     TOPIC_FIELD_NUMBER: _ClassVar[int]
     KEY_FIELD_NUMBER: _ClassVar[int]
     BODY_FIELD_NUMBER: _ClassVar[int]
+    ONLY_FOR_FIELD_NUMBER: _ClassVar[int]
     id: str
     workspace_id: str
     trace_context: _containers.ScalarMap[str, str]
     topic: str
     key: str
     body: _any_pb2.Any
-    def __init__(self, id: _Optional[str] = ..., workspace_id: _Optional[str] = ..., trace_context: _Optional[_Mapping[str, str]] = ..., topic: _Optional[str] = ..., key: _Optional[str] = ..., body: _Optional[_Union[_any_pb2.Any, _Mapping]] = ...) -> None: ...
+    only_for: str
+    def __init__(self, id: _Optional[str] = ..., workspace_id: _Optional[str] = ..., trace_context: _Optional[_Mapping[str, str]] = ..., topic: _Optional[str] = ..., key: _Optional[str] = ..., body: _Optional[_Union[_any_pb2.Any, _Mapping]] = ..., only_for: _Optional[str] = ...) -> None: ...
 
 class Route(_message.Message):
     __slots__ = ("topic", "key")
