@@ -40,7 +40,7 @@ class Instruments:
         self.tool_calls = self._counter("tool_calls", "Calls to tools.", "tool", "outcome")
         self.tool_seconds = self._seconds("tool_call", "A tool's call.", _QUICK, "tool")
 
-        self.changes = self._counter("changes", "Approvals that have ended.", "status")
+        self.changes = self._counter("changes", "Approvals that have reached a status.", "status")
 
         # A series must be seen at zero for `increase` to see its first event.
         for reason in get_args(Refusal):

@@ -27,6 +27,11 @@ def collecting(settings: Settings) -> Iterator[None]:
         active = None
 
 
+def count_change(status: str) -> None:
+    if active:
+        active.changes.labels(status).inc()
+
+
 def count_refusal(reason: "Refusal") -> None:
     if active:
         active.refusals.labels(reason).inc()

@@ -1,18 +1,20 @@
 """The only code that writes approvals. Each write is audited, and its message leaves with its commit."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from contextlib import AbstractContextManager
+from functools import cached_property, partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from pydantic_core import to_jsonable_python
 from sqlalchemy import JSON, Connection, insert, update
 
 from adsteward.changes import Preview
-from adsteward.db.database import insert_new, lock
+from adsteward.db.database import after_commit, insert_new, lock
 from adsteward.errors import Conflict
 from adsteward.identity import Workspace
 from adsteward.ids import new_id
 from adsteward.runtime import Runtime
+from adsteward.telemetry import metrics, tracing
 from adsteward.text import Text
 from adsteward.wire.v1.changes_pb2 import ApprovalClosed, ChangeApproved, ChangeProposed
 from adsteward_approval import notices, queries, rules, spending, timing
@@ -49,21 +51,21 @@ class Ledger:
         return queries.get_approval(self.connection, self.workspace_id, approval_id)
 
     def add(self, approval: Approval, idempotency_key: str | None, request_digest: str) -> None:
-        row = _row(dict(approval)) | {"due_at": timing.next_step(approval, self.policy, self.now)}
-        self.connection.execute(
-            insert(approvals), row | {"idempotency_key": idempotency_key, "request_digest": request_digest}
-        )
-        if approval.via == "oa":
-            requests.open_request(self.connection, approval, self.now)
-        elif approval.via == "inbox":
-            self.ask(approval, notices.REQUEST)
+        row = _row(dict(approval)) | {"idempotency_key": idempotency_key, "request_digest": request_digest}
+        due_at = timing.next_step(approval, self.policy, self.now)
+        with traced(approval, "proposed"):
+            self.connection.execute(insert(approvals), row | {"due_at": due_at, "traceparent": tracing.traceparent()})
+            if approval.via == "oa":
+                requests.open_request(self.connection, approval, self.now)
+            elif approval.via == "inbox":
+                self.ask(approval, notices.REQUEST)
+            self._outbox.add(self.connection, ChangeProposed(workspace_id=self.workspace_id, approval_id=approval.id))
         links = {"mandate_id": approval.mandate_id, "undoes": approval.undoes}
         schedule = {"run_at": approval.run_at, "revert_at": approval.revert_at}
         details = to_jsonable_python({name: value for name, value in (links | schedule).items() if value})
         details |= {"through": "MCP"} if approval.through_mcp else {}
         proposer = Actor(approval.proposer_name, approval.proposer_id)
         self.audit(proposer, "proposed", approval.id, title=approval.title, **details)
-        self._outbox.add(self.connection, ChangeProposed(workspace_id=self.workspace_id, approval_id=approval.id))
 
     def move(
         self,
@@ -92,7 +94,9 @@ class Ledger:
         if approval.via == "oa":
             requests.note_status(self.connection, approval, status, self.now)
         moved = self.get(approval.id)
-        self._announce(approval.status, moved)
+        with traced(moved, status):
+            self._announce(approval.status, moved)
+        after_commit(self.connection, partial(metrics.count_change, status))
         if status == Status.APPROVED and (moved.run_at is None or moved.run_at <= self.now):
             return self.hand_over(moved)
         return moved
@@ -123,7 +127,8 @@ class Ledger:
         if timing.has_missed_its_window(approval, self.now):
             self.halt(approval, SYSTEM, _WINDOW_MISSED)
         self.plan_next_step(approval)
-        self._order(approval)
+        with traced(approval, "ordered again"):
+            self._order(approval)
 
     def plan_next_step(self, approval: Approval) -> None:
         self.update(approval.id, due_at=timing.next_step(approval, self.policy, self.now))
@@ -162,6 +167,12 @@ class Ledger:
             self._outbox.add(self.connection, ApprovalClosed(workspace_id=self.workspace_id, approval_id=approval.id))
         if heading := notices.heading_for_ending(was, approval):
             self.notify(approval, approval.status, heading, approval.report or heading)
+
+
+def traced(approval: Approval, step: str) -> AbstractContextManager[object]:
+    """What is sent in this block joins the proposal's trace, whichever request or sweep takes the step."""
+    attributes = {"adsteward.approval.id": approval.id, "adsteward.approval.via": approval.via}
+    return tracing.resumed(approval.traceparent, f"change {step}", attributes)
 
 
 def _row(values: Mapping[str, object]) -> dict[str, object]:

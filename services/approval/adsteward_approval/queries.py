@@ -20,6 +20,7 @@ __all__ = [
     "executed_changes",
     "get_approval",
     "may_write",
+    "traceparent_of",
 ]
 
 _IS_OPEN = approvals.c.status.in_(OPEN_STATUSES)
@@ -37,6 +38,11 @@ def get_approval(connection: Connection, workspace_id: str, approval_id: str) ->
     if found := _latest(connection, workspace_id, approvals.c.id == approval_id):
         return found[0]
     raise NotFound("There is no such approval.", "没有这条审批。")
+
+
+def traceparent_of(connection: Connection, workspace_id: str, approval_id: str) -> str | None:
+    this = (approvals.c.workspace_id == workspace_id, approvals.c.id == approval_id)
+    return connection.scalar(select(approvals.c.traceparent).where(*this))
 
 
 def statuses(connection: Connection, workspace_id: str, approval_ids: Sequence[str]) -> dict[str, Status]:

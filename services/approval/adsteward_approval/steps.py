@@ -5,7 +5,7 @@ from datetime import timedelta
 from adsteward.changes import ParseChanges
 from adsteward.wire.v1.changes_pb2 import ChangeExecuted
 from adsteward_approval import decisions, notices, queries, results, reverts, timing
-from adsteward_approval.ledger import Ledger
+from adsteward_approval.ledger import Ledger, traced
 from adsteward_approval.types import Status
 
 PAUSE_AFTER_A_FAULT = timedelta(minutes=5)
@@ -24,7 +24,8 @@ def take_due_step(ledger: Ledger, approval_id: str, parse: ParseChanges) -> None
         case Status.PENDING if timing.has_expired(approval, ledger.now):
             ledger.expire(approval)
         case Status.PENDING:
-            ledger.ask(approval, notices.REMINDER)
+            with traced(approval, "reminder"):
+                ledger.ask(approval, notices.REMINDER)
             ledger.plan_next_step(approval)
         case Status.APPROVED if approval.via == "revert":
             reverts.start(ledger, approval, parse)

@@ -39,6 +39,7 @@ approvals = Table(
     # When the sweep owes it a step: a reminder, its expiry, its start or another order. Null once nothing is owed.
     Column("due_at", Moment, index=True),
     Column("oa_error", String),
+    Column("traceparent", String),
     UniqueConstraint("workspace_id", "proposer_id", "idempotency_key"),
     Index(None, "workspace_id", "id"),
     Index(None, "workspace_id", "status", "id"),

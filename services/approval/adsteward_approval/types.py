@@ -153,6 +153,9 @@ class Approval(Reply):
     turn_id: str | None = Field(default=None, exclude=True)
     draft_note: str | None = Field(default=None, exclude=True)
 
+    traceparent: str | None = Field(default=None, exclude=True)
+    """Of its proposal. Its later steps join that trace."""
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def through_mcp(self) -> bool:

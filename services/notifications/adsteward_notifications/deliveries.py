@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select
 
 from adsteward.backoff import pause_after
 from adsteward.runtime import Runtime
+from adsteward.telemetry import tracing
 from adsteward.text import Text
 from adsteward.wire.v1.notifications_pb2 import Notify
 from adsteward_gateway.queries import get_workspace
@@ -29,6 +30,7 @@ class _Attempt:
     notice_id: str
     number: int
     message: Message
+    traceparent: str | None
 
 
 def enqueue(connection: Connection, notice_id: str, command: Notify, now: datetime) -> None:
@@ -56,7 +58,9 @@ async def start_due(runtime: Runtime) -> None:
 async def deliver_next(runtime: Runtime, channel_id: str) -> None:
     """Try once, if a try is due and no other replica holds the channel."""
     if attempt := await runtime.db.write(_claim, channel_id, runtime):
-        failure = await sending.send(runtime, attempt.hold, attempt.message)
+        with tracing.resumed(attempt.traceparent, "notice delivery", {"adsteward.channel.id": channel_id}) as span:
+            if failure := await sending.send(runtime, attempt.hold, attempt.message):
+                tracing.mark_failed(span, type(failure).__name__)
         await runtime.db.write(_record, attempt, failure, runtime.now())
 
 
@@ -89,7 +93,7 @@ def _claim(connection: Connection, channel_id: str, runtime: Runtime) -> _Attemp
         runtime.public_url + row.path,
         [File(*file) for file in connection.execute(files.order_by(attachments.c.position))],
     )
-    return _Attempt(hold, row.id, row.attempts + 1, message)
+    return _Attempt(hold, row.id, row.attempts + 1, message, row.traceparent)
 
 
 def _record(connection: Connection, attempt: _Attempt, failure: NotSent | None, now: datetime) -> None:

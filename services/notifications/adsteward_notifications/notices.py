@@ -10,6 +10,7 @@ from adsteward.errors import Invalid, NotFound
 from adsteward.identity import Caller
 from adsteward.ids import digest, new_id
 from adsteward.schemas import Page, PageRequest
+from adsteward.telemetry import tracing
 from adsteward.wire.v1 import envelope_pb2
 from adsteward.wire.v1.notifications_pb2 import (
     NOTICE_KIND_ALERT,
@@ -53,6 +54,7 @@ def store(connection: Connection, command: Notify, now: datetime) -> str | None:
         path=path,
         simulated=get_workspace(connection, command.workspace_id).demo,
         created_at=now,
+        traceparent=tracing.traceparent(),
     )
     return notice_id if is_new else None
 

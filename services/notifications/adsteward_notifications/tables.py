@@ -14,6 +14,7 @@ notices = Table(
     Column("path", String, nullable=False),
     Column("simulated", Boolean, nullable=False),
     Column("created_at", Moment, nullable=False, index=True),
+    Column("traceparent", String),
     UniqueConstraint("workspace_id", "key_digest"),
     Index(None, "workspace_id", "id"),
 )

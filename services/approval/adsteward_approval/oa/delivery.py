@@ -9,7 +9,7 @@ from adsteward.changes import ParseChanges
 from adsteward.errors import Unavailable
 from adsteward.runtime import Runtime
 from adsteward.text import Text
-from adsteward_approval.ledger import Ledger, in_ledger
+from adsteward_approval.ledger import Ledger, in_ledger, traced
 from adsteward_approval.oa import connections, decisions, instances, pace, queries, requests, webhook
 from adsteward_approval.oa.instances import Job
 from adsteward_approval.oa.tables import oa_requests
@@ -31,7 +31,8 @@ async def advance(runtime: Runtime, parse: ParseChanges, workspace_id: str, appr
     """One step, if one is due and no other replica has taken it."""
     if job := await in_ledger(runtime, workspace_id, _claim, runtime, approval_id, parse):
         try:
-            result = await _call(runtime, job)
+            with traced(job.approval, "OA call"):
+                result = await _call(runtime, job)
         except (api.OaError, Unavailable) as error:
             result = _Result(error=error.text, throttled=isinstance(error, api.Throttled))
         await in_ledger(runtime, workspace_id, _record, job, result)

@@ -6,6 +6,8 @@ from contextlib import suppress
 from adsteward.errors import Unavailable
 from adsteward.runtime import Runtime
 from adsteward.tasks import Lanes
+from adsteward.telemetry import tracing
+from adsteward_approval.queries import traceparent_of
 from adsteward_campaigns.execution import engine, record
 from adsteward_campaigns.execution.calls import Calls
 
@@ -32,7 +34,11 @@ class Workers:
             return
         renewing = runtime.tasks.spawn(_keep_renewing(leased))
         try:
-            with suppress(engine.LeaseLost):
+            traceparent = await runtime.db.read(traceparent_of, leased.workspace.id, approval_id)
+            with (
+                suppress(engine.LeaseLost),
+                tracing.resumed(traceparent, "change execution", {"adsteward.approval.id": approval_id}),
+            ):
                 await leased.release(await engine.advance(leased, Calls(runtime, leased.workspace)))
         finally:
             renewing.cancel()
