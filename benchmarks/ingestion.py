@@ -18,8 +18,9 @@ import uvloop
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
 
 from adsteward.bus.batches import BATCH_BYTES, BatchReader
-from adsteward.bus.kafka import PARTITIONS, servers_of
+from adsteward.bus.kafka_cluster import servers_of
 from adsteward.ids import new_id
+from adsteward.settings import Settings
 from adsteward.warehouse import EMBEDDED
 from adsteward.wire.v1.performance_pb2 import IngestRows
 from adsteward_performance import store
@@ -90,10 +91,11 @@ def _rows():
 
 async def _fill(kafka_url, encode):
     topic, rows, number = new_id("rows"), _rows(), 0
-    await BatchReader(kafka_url, topic, "").create_topic()
+    settings = Settings(kafka_url=kafka_url)
+    await BatchReader(settings, topic, "").create_topic()
     async with AIOKafkaProducer(bootstrap_servers=servers_of(kafka_url), enable_idempotence=True) as producer:
         while some := list(islice(rows, ROWS_PER_MESSAGE)):
-            await producer.send_and_wait(topic, encode(some), partition=number % PARTITIONS)
+            await producer.send_and_wait(topic, encode(some), partition=number % settings.kafka_partitions)
             number += 1
     return topic
 
@@ -108,7 +110,7 @@ async def _adsteward(runtime, kafka_url, topic):
         if not left:
             done.set()
 
-    reading = asyncio.create_task(BatchReader(kafka_url, topic, new_id("group")).run(handle))
+    reading = asyncio.create_task(BatchReader(Settings(kafka_url=kafka_url), topic, new_id("group")).run(handle))
     await asyncio.wait_for(done.wait(), 300)
     reading.cancel()
     await asyncio.wait([reading])

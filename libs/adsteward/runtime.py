@@ -92,9 +92,7 @@ async def open_runtime(settings: Settings, now: Clock = system_clock) -> AsyncIt
         cleanup.push_async_callback(redis.aclose)
         warehouse = Warehouse(settings.clickhouse_url)
         cleanup.callback(warehouse.close)
-        bus = Bus(
-            _kafka(settings.kafka_url) if settings.kafka_url else RedisStreams(settings.redis_url, redis), redis, db
-        )
+        bus = Bus(_kafka(settings) if settings.kafka_url else RedisStreams(settings.redis_url, redis), redis, db)
         prompts = Prompts(data_dir("prompts"), settings.customizations / "prompts")
         models = Models(settings, prompts)
         cleanup.push_async_callback(models.close)
@@ -135,7 +133,7 @@ async def start_messaging(runtime: Runtime) -> None:
     runtime.outbox.start(runtime.tasks)
 
 
-def _kafka(url: str) -> Transport:
+def _kafka(settings: Settings) -> Transport:
     from adsteward.bus.kafka import Kafka  # its driver is in the `cluster` extra
 
-    return Kafka(url)
+    return Kafka(settings)

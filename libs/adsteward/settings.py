@@ -1,12 +1,19 @@
 """Every setting, each read from the environment as `ADSTEWARD_<NAME>`."""
 
+import os
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, Field, FilePath, SecretStr, field_validator, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import BaseModel, DirectoryPath, Field, FilePath, SecretStr, field_validator, model_validator
+from pydantic_settings import (
+    BaseSettings,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SecretsSettingsSource,
+    SettingsConfigDict,
+)
 
 from adsteward.home import DEFAULT_HOME
 
@@ -42,6 +49,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ADSTEWARD_", env_ignore_empty=True, hide_input_in_errors=True)
 
     home: Path = DEFAULT_HOME
+    secrets_dir: DirectoryPath | None = None
 
     # A store with no URL is embedded, under `home`.
     database_url: str | None = Field(default=None, pattern=r"^(postgres(ql)?(\+\w+)?|sqlite)://")
@@ -56,6 +64,16 @@ class Settings(BaseSettings):
     files_access_key: str | None = None
     files_secret_key: SecretStr | None = None
     storage_gib: float = Field(default=20, gt=0, allow_inf_nan=False)
+
+    kafka_tls: Literal["on", "off"] = "off"
+    kafka_ca_file: FilePath | None = None
+    kafka_cert_file: FilePath | None = None
+    kafka_key_file: FilePath | None = None
+    kafka_sasl: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] | None = None
+    kafka_username: str | None = None
+    kafka_password: SecretStr | None = None
+    kafka_partitions: int = Field(default=6, ge=1, le=1_000)
+    kafka_replication_factor: int | None = Field(default=None, ge=1, le=100)
 
     secret_key: SecretStr | None = None
     public_url: HttpAddress | None = None
@@ -114,6 +132,20 @@ class Settings(BaseSettings):
     custom_dir: Path | None = None
     plugins: Annotated[tuple[str, ...], NoDecode] = ()
 
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        """A variable that is not set is read from the file of its name in ADSTEWARD_SECRETS_DIR."""
+        folder = os.environ.get("ADSTEWARD_SECRETS_DIR", "")
+        files = [SecretsSettingsSource(settings_cls, folder)] if folder and Path(folder).is_dir() else []
+        return init_settings, env_settings, *files
+
     @field_validator("home")
     @classmethod
     def _absolute(cls, home: Path) -> Path:
@@ -154,6 +186,16 @@ class Settings(BaseSettings):
     def _file_keys_are_a_pair(self) -> Self:
         if bool(self.files_access_key) != bool(self.files_secret_key):
             raise ValueError("set both ADSTEWARD_FILES_ACCESS_KEY and ADSTEWARD_FILES_SECRET_KEY, or neither")
+        return self
+
+    @model_validator(mode="after")
+    def _kafka_security_is_whole(self) -> Self:
+        if len({bool(self.kafka_sasl), bool(self.kafka_username), bool(self.kafka_password)}) > 1:
+            raise ValueError("set ADSTEWARD_KAFKA_SASL, ADSTEWARD_KAFKA_USERNAME and ADSTEWARD_KAFKA_PASSWORD, or none")
+        if bool(self.kafka_cert_file) != bool(self.kafka_key_file):
+            raise ValueError("set both ADSTEWARD_KAFKA_CERT_FILE and ADSTEWARD_KAFKA_KEY_FILE, or neither")
+        if (self.kafka_ca_file or self.kafka_cert_file) and self.kafka_tls == "off":
+            raise ValueError("Kafka's certificates are used only with ADSTEWARD_KAFKA_TLS=on")
         return self
 
     @property

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adsteward.bus.envelopes import route_of
-from adsteward.bus.kafka import admin_of, servers_of
+from adsteward.bus.kafka_cluster import KafkaCluster, servers_of
 from adsteward.wire.v1.bidding_pb2 import BidsChanged
 from adsteward.wire.v1.envelope_pb2 import Envelope
 from adsteward_approval.tables import approvals
@@ -123,7 +123,7 @@ async def test_the_compacted_topic_ends_with_the_latest_grid(cluster_product, ka
         await hear(4)
     assert [each.revision for each in heard] == [1, 2, 1, 2]
     assert [cell.bid for cell in heard[-1].cells if cell.bid] == ["2.750"]
-    async with admin_of(servers_of(kafka_url)) as admin:
+    async with KafkaCluster(cluster_product.runtime.settings).admin() as admin:
         [reply] = await admin.describe_configs([ConfigResource(ConfigResourceType.TOPIC, topic)])
     assert {name: value for name, value, *_ in reply.resources[0][4]}["cleanup.policy"] == "compact"
 

@@ -17,6 +17,7 @@ from adsteward.bus.redis_streams import RedisStreams
 from adsteward.bus.tables import dead_letters, outbox
 from adsteward.db.database import Database
 from adsteward.errors import Conflict, Invalid, Unavailable
+from adsteward.settings import Settings
 from adsteward.tasks import Tasks
 from adsteward.wire.v1.campaigns_pb2 import FileCampaignsRegistered, RegisterFileCampaigns
 from adsteward.wire.v1.changes_pb2 import ChangeApproved, ChangeProposed
@@ -87,7 +88,11 @@ async def world(kafka_or_none, embedded_redis_url, tmp_path):
     async with redis_client.connect(embedded_redis_url) as redis:
 
         def transport():
-            return Kafka(kafka_or_none) if kafka_or_none else RedisStreams(embedded_redis_url, redis, 1_000)
+            return (
+                Kafka(Settings(kafka_url=kafka_or_none))
+                if kafka_or_none
+                else RedisStreams(embedded_redis_url, redis, 1_000)
+            )
 
         yield World(transport, redis, db)
     db.close()

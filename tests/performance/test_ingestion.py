@@ -13,9 +13,10 @@ from aiokafka import AIOKafkaProducer, TopicPartition
 from sqlalchemy import select
 
 from adsteward.bus.batches import BatchReader
-from adsteward.bus.kafka import servers_of
+from adsteward.bus.kafka_cluster import servers_of
 from adsteward.errors import Unavailable
 from adsteward.ids import new_id
+from adsteward.settings import Settings
 from adsteward.wire.v1.performance_pb2 import IngestRows
 from adsteward_performance.ingestion import consumer, keys, rejections
 from adsteward_performance.tables import ingest_rejections
@@ -79,7 +80,7 @@ async def open_shop(product):
 @pytest.fixture(scope="module")
 async def topic(cluster_product, kafka_url):
     async with AIOKafkaProducer(bootstrap_servers=servers_of(kafka_url), max_request_size=2**24) as producer:
-        yield Topic(producer, BatchReader(kafka_url, consumer.TOPIC, consumer.GROUP))
+        yield Topic(producer, BatchReader(Settings(kafka_url=kafka_url), consumer.TOPIC, consumer.GROUP))
 
 
 @pytest.fixture
@@ -135,7 +136,7 @@ async def test_a_new_reader_goes_on_from_the_commit_with_the_same_stamps(topic, 
     name, seen = new_id("topic"), asyncio.Queue()
 
     async def take(count, handle):
-        reading = asyncio.create_task(BatchReader(kafka_url, name, "tests").run(handle))
+        reading = asyncio.create_task(BatchReader(Settings(kafka_url=kafka_url), name, "tests").run(handle))
         taken = [await asyncio.wait_for(seen.get(), 30) for _ in range(count)]
         return reading, taken
 
@@ -151,7 +152,7 @@ async def test_a_new_reader_goes_on_from_the_commit_with_the_same_stamps(topic, 
         reading.cancel()
         await asyncio.wait([reading])
 
-    reader = BatchReader(kafka_url, name, "tests")
+    reader = BatchReader(Settings(kafka_url=kafka_url), name, "tests")
     await reader.create_topic()
     await topic.send(b"a", b"b", b"c", to=TopicPartition(name, 0))
     reading, uncommitted = await take(3, stall)

@@ -23,6 +23,7 @@ import pytest
 from filelock import FileLock
 
 from tests.support.api import new_id
+from tests.support.secure_kafka import SCRAM_USERS, secure_listener
 
 CACHE = Path(__file__).parents[2] / ".cache"
 FRONTS = Path(__file__).with_name("fronts")
@@ -77,10 +78,11 @@ def native_kafka():
             "offsets.topic.num.partitions": 1,
             "group.initial.rebalance.delay.ms": 0,
         }
+        config |= secure_listener(config["listeners"], free_port(), folder)
         properties = Path(folder, "server.properties")
         properties.write_text("".join(f"{name}={value}\n" for name, value in config.items()))
         java = ["java", "-Xmx512m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", f"{_kafka_jars()}/*"]
-        _run(*java, "kafka.tools.StorageTool", "format", "-t", "adstewardTestCluster00", "-c", properties)
+        _run(*java, "kafka.tools.StorageTool", "format", "-t", "adstewardTestCluster00", "-c", properties, *SCRAM_USERS)
         url, command = f"kafka://127.0.0.1:{port}", [*java, "kafka.Kafka", properties]
         with Server(url, command, folder, lambda: _accepts(port), signal.SIGKILL) as server:
             yield server

@@ -6,10 +6,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from aiokafka import AIOKafkaConsumer, ConsumerRecord, TopicPartition
-from aiokafka.errors import KafkaError
 from aiokafka.structs import OffsetAndMetadata
 
 from adsteward.bus import kafka
+from adsteward.bus.kafka_cluster import KafkaCluster
+from adsteward.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -39,18 +40,15 @@ Handler = Callable[[Sequence[Record]], Awaitable[None]]
 
 
 class BatchReader:
-    def __init__(self, url: str, topic: str, group: str) -> None:
-        self._servers = kafka.servers_of(url)
+    def __init__(self, settings: Settings, topic: str, group: str) -> None:
+        self._cluster = KafkaCluster(settings)
         self._topic = topic
         self.group = f"{topic}.{group}"
         # The next offset and the last stamp. They are committed together, so that the next reader goes on from both.
         self._positions: dict[TopicPartition, OffsetAndMetadata] = {}
 
     async def create_topic(self) -> None:
-        try:
-            await kafka.create_topics(self._servers, {self._topic: _TOPIC_CONFIG})
-        except KafkaError as error:
-            raise kafka.kafka_unavailable() from error
+        await self._cluster.create_topics({self._topic: _TOPIC_CONFIG})
 
     async def run(self, handle: Handler) -> None:
         """Commit each batch once `handle` has returned. It is retried without end, and must be safe to repeat.
@@ -59,7 +57,7 @@ class BatchReader:
         """
         consumer = AIOKafkaConsumer(
             self._topic,
-            bootstrap_servers=self._servers,
+            **self._cluster.options,
             group_id=self.group,
             enable_auto_commit=False,
             auto_offset_reset="earliest",
@@ -80,7 +78,7 @@ class BatchReader:
             await consumer.stop()
 
     async def committed(self) -> dict[TopicPartition, OffsetAndMetadata]:
-        async with kafka.admin_of(self._servers) as admin:
+        async with self._cluster.admin() as admin:
             return dict(await admin.list_consumer_group_offsets(self.group))
 
     async def _stamp(self, part: TopicPartition, records: Sequence[ConsumerRecord]) -> list[Record]:

@@ -1,18 +1,15 @@
 """The bus on Apache Kafka."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager
 
-from aiokafka.admin import AIOKafkaAdminClient, NewTopic
-from aiokafka.errors import KafkaError, TopicAlreadyExistsError, for_code
+from aiokafka.errors import KafkaError
 from faststream import AckPolicy
 from faststream.kafka import KafkaBroker
 
+from adsteward.bus.kafka_cluster import KafkaCluster, kafka_unavailable
 from adsteward.bus.transport import CHAT_TOPICS, LATEST_TOPICS, Receiver, broker_log, raw_body
-from adsteward.errors import Unavailable
+from adsteward.settings import Settings
 
-PARTITIONS = 6
 MAX_MESSAGE_BYTES = 16 * 2**20
 RETENTION_MS = 7 * 24 * 3_600_000
 CHAT_RETENTION_MS = 30 * 60_000
@@ -20,10 +17,11 @@ SEND_SECONDS = 10
 
 
 class Kafka:
-    def __init__(self, url: str) -> None:
-        self._servers = servers_of(url)
+    def __init__(self, settings: Settings) -> None:
+        self.cluster = KafkaCluster(settings)
         self._broker = KafkaBroker(
-            self._servers,
+            self.cluster.servers,
+            security=self.cluster.security,
             acks="all",
             enable_idempotence=True,
             max_request_size=MAX_MESSAGE_BYTES,
@@ -52,56 +50,30 @@ class Kafka:
                 await self._create({topic})
                 await self._broker.publish(body, topic, key=key.encode())
         except (KafkaError, TimeoutError) as error:
-            raise kafka_unavailable() from error
+            raise kafka_unavailable(error) from error
 
     async def start(self) -> None:
         try:
             await self._create(self._subscribed)
             await self._broker.start()
         except KafkaError as error:
-            raise kafka_unavailable() from error
+            raise kafka_unavailable(error) from error
 
     async def stop(self) -> None:
         await self._broker.stop()
 
     async def ping(self) -> None:
         # The broker's own ping only tells whether the producer is open.
-        async with admin_of(self._servers) as admin:
+        async with self.cluster.admin() as admin:
             await admin.describe_cluster()
 
     async def _create(self, topics: set[str]) -> None:
         if missing := topics - self._existing:
-            await create_topics(self._servers, {name: _config(name) for name in missing})
+            await self.cluster.create_topics({name: topic_config(name) for name in missing})
             self._existing |= missing
 
 
-def servers_of(url: str) -> list[str]:
-    return url.removeprefix("kafka://").split(",")
-
-
-@asynccontextmanager
-async def admin_of(servers: list[str]) -> AsyncIterator[AIOKafkaAdminClient]:
-    admin = AIOKafkaAdminClient(bootstrap_servers=servers)
-    try:
-        await admin.start()
-        yield admin
-    finally:
-        await admin.close()
-
-
-async def create_topics(servers: list[str], configs: Mapping[str, dict[str, str]]) -> None:
-    """Those that exist stay as they are."""
-    wanted = [NewTopic(name, PARTITIONS, replication_factor=1, topic_configs=configs[name]) for name in configs]
-    for topic in wanted:
-        topic.replication_factor = -1  # the cluster's default, which the constructor refuses
-    async with admin_of(servers) as admin:
-        reply = await admin.create_topics(wanted)
-    for name, code, *_ in reply.topic_errors:
-        if code not in (0, TopicAlreadyExistsError.errno):
-            raise for_code(code)(name)
-
-
-def _config(topic: str) -> dict[str, str]:
+def topic_config(topic: str) -> dict[str, str]:
     config: dict[str, int | str] = {"max.message.bytes": MAX_MESSAGE_BYTES, "retention.ms": RETENTION_MS}
     if topic.startswith(CHAT_TOPICS):
         # Kafka deletes only whole segments, so with its five-minute check an erased chat is gone within an hour.
@@ -109,7 +81,3 @@ def _config(topic: str) -> dict[str, str]:
     if topic.startswith(LATEST_TOPICS):
         config |= {"cleanup.policy": "compact", "retention.ms": -1}
     return {name: str(value) for name, value in config.items()}
-
-
-def kafka_unavailable() -> Unavailable:
-    return Unavailable("Kafka is not available.", "Kafka 暂时不可用。")

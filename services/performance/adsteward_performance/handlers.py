@@ -19,7 +19,7 @@ async def start(runtime: Runtime) -> None:
     if runtime.settings.kafka_url:
         from adsteward_performance.ingestion import consumer  # Kafka's driver is in the `cluster` extra
 
-        await consumer.start(runtime, runtime.settings.kafka_url)
+        await consumer.start(runtime)
 
 
 async def _record(runtime: Runtime, message: RecordPerformance) -> None:

@@ -42,8 +42,8 @@ class _Admitted(NamedTuple):
     version: int
 
 
-async def start(runtime: Runtime, kafka_url: str) -> None:
-    reader = BatchReader(kafka_url, TOPIC, GROUP)
+async def start(runtime: Runtime) -> None:
+    reader = BatchReader(runtime.settings, TOPIC, GROUP)
     await reader.create_topic()
     runtime.tasks.every(RETRY_SECONDS, partial(reader.run, partial(ingest, runtime)))
 
