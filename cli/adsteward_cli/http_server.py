@@ -4,6 +4,7 @@ import asyncio
 import errno
 import gc
 import logging
+import resource
 import signal
 import socket
 from collections.abc import AsyncIterator, Coroutine, Iterator
@@ -15,6 +16,8 @@ import uvloop
 from fastapi import FastAPI
 
 DRAIN_SECONDS = 3
+OPEN_FILES = 65_536
+"""A turn holds about four sockets, and the usual limit of 1,024 would fail turns before any is refused."""
 YOUNG_OBJECTS = 20_000
 """Between collections. The default of 700 slows a large import."""
 
@@ -62,6 +65,7 @@ async def until_stopped() -> None:
 def run(main: Coroutine[object, object, None]) -> None:
     """Run `main`, and cancel it on Ctrl-C, on SIGTERM or when the terminal closes."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    _allow_open_files()
 
     async def supervised() -> None:
         task = asyncio.create_task(main)
@@ -71,3 +75,11 @@ def run(main: Coroutine[object, object, None]) -> None:
             await task
 
     uvloop.run(supervised())
+
+
+def _allow_open_files() -> None:
+    allowed, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if ceiling == resource.RLIM_INFINITY else min(OPEN_FILES, ceiling)
+    if 0 <= allowed < wanted:
+        with suppress(ValueError, OSError):  # macOS has a lower ceiling than it reports
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))

@@ -7,14 +7,18 @@ from adsteward.text import Text
 
 
 class Problem(Exception):
-    """`code` is a stable name for programs that handle this refusal in their own way."""
+    """`code` is a stable name for programs that handle this refusal in their own way.
+
+    `retry_after` is the seconds until the same request can succeed, where that is known.
+    """
 
     status: ClassVar[int]
 
-    def __init__(self, en: str, zh: str, *, code: str | None = None) -> None:
+    def __init__(self, en: str, zh: str, *, code: str | None = None, retry_after: int | None = None) -> None:
         super().__init__(en)
         self.text = Text(en, zh)
         self.code = code
+        self.retry_after = retry_after
 
 
 class Unauthenticated(Problem):

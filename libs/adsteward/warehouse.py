@@ -9,7 +9,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from adsteward.capacity import Places
 from adsteward.errors import Unavailable
+from adsteward.text import Text
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -59,6 +61,7 @@ class Warehouse:
         self._migrating = threading.Lock()
         self._migrated: set[str] = set()
         self._results: dict[str, Any] = {}
+        self.queries = Places(Text("queries of performance data", "效果数据查询"), 1_000)
 
     async def run(self, work: Callable[["Client"], T], schema: Schema | None = None) -> T:
         """Run `work` on a thread, after bringing `schema` up to date if this process has not yet done so."""
@@ -101,7 +104,8 @@ class Warehouse:
         results, held = self._results, _held.get()
         result: Result | None = (held or {}).get(key, results.get(key))
         if result is None:
-            result = await self._on_thread(query, schema)
+            with self.queries:
+                result = await self._on_thread(query, schema)
             if self.url.startswith(EMBEDDED) and len(result) <= LARGEST_RESULT_KEPT:
                 results[key] = result
                 if len(results) > RESULTS_KEPT:

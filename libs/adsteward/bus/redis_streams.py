@@ -20,7 +20,10 @@ TRIM_SECONDS = 10
 
 class RedisStreams:
     def __init__(self, url: str, redis: Redis, reclaim_after_ms: int = RECLAIM_AFTER_MS) -> None:
-        self._broker = RedisBroker(url, apply_types=False, logger=broker_log, decoder=raw_body, graceful_timeout=2)
+        # With the default of 100 connections, a burst of turns is told that Redis is down.
+        self._broker = RedisBroker(
+            url, apply_types=False, logger=broker_log, decoder=raw_body, graceful_timeout=2, max_connections=5_000
+        )
         self._redis = redis
         self._reclaim_after_ms = reclaim_after_ms
         self._groups: set[tuple[str, str]] = set()

@@ -36,6 +36,8 @@ class Database:
         self.url = make_url(url)
         self._embedded = self.url.get_backend_name() == "sqlite"
         self._rehearsing = False
+        self.jobs = 0
+        """Those that run on a thread or wait for one. The gateway takes no requests while there are too many."""
         json: dict[str, Any] = {
             "json_serializer": lambda value: orjson.dumps(value).decode(),
             "json_deserializer": orjson.loads,
@@ -122,7 +124,11 @@ class Database:
         self._engine.dispose()
 
     async def _on_thread(self, run: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, contextvars.copy_context().run, run)
+        self.jobs += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, contextvars.copy_context().run, run)
+        finally:
+            self.jobs -= 1
 
     @contextmanager
     def _connection(self) -> Iterator[Connection]:

@@ -1,20 +1,28 @@
 """Users and their passwords."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TypeVar
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
+from adsteward.capacity import Places
 from adsteward.db.database import insert_new, lock
 from adsteward.errors import Conflict
 from adsteward.ids import new_id
+from adsteward.text import Text
 from adsteward_gateway.tables import users
+
+T = TypeVar("T")
 
 LOCAL_OWNER = "user_local"
 """Whoever runs the commands on this installation. It has no password until they choose one."""
+
+PASSWORD_CHECKS = Places(Text("sign-ins", "登录请求"), 64)
 
 _hasher = PasswordHasher()
 _hashing = asyncio.Semaphore(2)  # each hash takes 64 MiB
@@ -27,8 +35,7 @@ class Account:
 
 
 async def hash_password(password: str) -> str:
-    async with _hashing:
-        return await asyncio.to_thread(_hasher.hash, password)
+    return await _in_turn(_hasher.hash, password)
 
 
 async def password_matches(account: Account | None, password: str) -> bool:
@@ -36,8 +43,7 @@ async def password_matches(account: Account | None, password: str) -> bool:
         await hash_password(password)  # as slow as a real check, so that timing shows no account
         return False
     try:
-        async with _hashing:
-            return await asyncio.to_thread(_hasher.verify, account.password_hash, password)
+        return await _in_turn(_hasher.verify, account.password_hash, password)
     except VerificationError:
         return False
 
@@ -68,6 +74,12 @@ def update_user(connection: Connection, user_id: str, /, **fields: str | None) -
     if email := fields.get("email"):
         _claim_email(connection, user_id, email)
     connection.execute(update(users).where(users.c.id == user_id).values(fields))
+
+
+async def _in_turn(work: Callable[..., T], *arguments: str) -> T:
+    with PASSWORD_CHECKS:
+        async with _hashing:
+            return await asyncio.to_thread(work, *arguments)
 
 
 def _claim_email(connection: Connection, user_id: str, email: str) -> None:

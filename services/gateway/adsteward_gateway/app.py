@@ -2,27 +2,38 @@
 
 from collections.abc import Iterable
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
 from adsteward.runtime import Runtime
 from adsteward.web import API_PREFIX
 from adsteward_gateway import console, health, problems
+from adsteward_gateway.admission import Admission
 from adsteward_gateway.auth import authenticate
 from adsteward_gateway.middleware import Guard
 from adsteward_gateway.observing import Observer
 
 
+class _Api(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """FastAPI can document a model only under its route's own media type, so this one is added by hand."""
+        document = super().openapi()
+        schemas = document.setdefault("components", {}).setdefault("schemas", {})
+        schemas["ProblemDetails"] = problems.ProblemDetails.model_json_schema(mode="serialization")
+        return document
+
+
 def describe_api(routers: Iterable[APIRouter]) -> FastAPI:
     """The routes alone, which is enough for the OpenAPI document."""
-    app = FastAPI(
+    app = _Api(
         title="adsteward",
         version=version("adsteward"),
         openapi_url=f"{API_PREFIX}/openapi.json",
         docs_url=None,  # its page loads scripts from other sites
         redoc_url=None,
         generate_unique_id_function=lambda route: route.name,
-        responses={"4XX": {"model": problems.ProblemDetails, "description": "Problem details"}},
+        responses=problems.RESPONSES,
     )
     for router in routers:
         app.include_router(router, prefix=API_PREFIX)
@@ -36,7 +47,8 @@ def create_app(
     app = describe_api(routers)
     app.state.runtime = runtime
     app.state.authenticate = authenticate
-    app.add_middleware(Guard)
+    app.state.admission = Admission(runtime.db)
+    app.add_middleware(Guard, app.state.admission)
     app.add_middleware(Observer)  # added last, so that it sees what the others refuse
     problems.install(app)
     for router in (health.router, *pages):

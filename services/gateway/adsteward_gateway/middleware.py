@@ -1,19 +1,13 @@
-"""What applies to every request: a size limit and browser protections."""
+"""What applies to every request: limits of size and load, and browser protections."""
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from adsteward.errors import TooLarge
-from adsteward.web import API_PREFIX
+from adsteward.errors import Problem
 from adsteward_gateway import problems
-from adsteward_gateway.auth import principal_of
-
-MIB = 2**20
-MAX_BODY_BYTES = 16 * MIB
-MAX_UPLOAD_BYTES = 256 * MIB
-MAX_ANONYMOUS_BYTES = 1 * MIB
-MAX_VISITORS_UPLOAD_BYTES = 10 * MIB
+from adsteward_gateway.admission import Admission
+from adsteward_gateway.intake import Intake
 
 _PROTECTIONS = [
     (
@@ -27,25 +21,15 @@ _PROTECTIONS = [
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, admission: Admission) -> None:
         self._app = app
+        self._admission = admission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request = Request(scope)
-        limit = _body_limit(request)
-        received = 0
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            message = await receive()
-            before, received = received, received + len(message.get("body", b""))
-            if received > limit:
-                raise _too_large(limit)
-            if before <= MAX_ANONYMOUS_BYTES < received and not _is_public(request):
-                await principal_of(request)  # routes check credentials only once the whole body is in
-            return message
+        intake = Intake(self._admission, request, receive)
 
         async def send_protected(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -56,21 +40,11 @@ class Guard:
                     MutableHeaders(scope=message).setdefault("cache-control", "no-store")
             await send(message)
 
-        too_large = int(request.headers.get("content-length", 0)) > limit
-        app = await problems.respond(request, _too_large(limit)) if too_large else self._app
-        return await app(scope, receive_within_limit, send_protected)
-
-
-def _is_public(request: Request) -> bool:
-    return bool(request.scope["path"].startswith(f"{API_PREFIX}/shops/"))
-
-
-def _body_limit(request: Request) -> int:
-    is_upload = request.headers.get("content-type", "").startswith("multipart/")
-    if _is_public(request):
-        return MAX_VISITORS_UPLOAD_BYTES if is_upload else MAX_ANONYMOUS_BYTES
-    return MAX_UPLOAD_BYTES if is_upload else MAX_BODY_BYTES
-
-
-def _too_large(limit: int) -> TooLarge:
-    return TooLarge(f"The request is over the limit of {limit // MIB} MiB.", f"请求超过了 {limit // MIB} MiB 的上限。")
+        try:
+            intake.admit()
+        except Problem as refusal:
+            return await (await problems.respond(request, refusal))(scope, receive, send_protected)
+        try:
+            return await self._app(scope, intake.receive, send_protected)
+        finally:
+            intake.leave()

@@ -1,6 +1,7 @@
 """Every error leaves as RFC 9457 problem details."""
 
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -14,6 +15,13 @@ from adsteward.schemas import Reply
 from adsteward.text import language_of
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "5"}}
+
+_MEDIA_TYPE = "application/problem+json"
+_CONTENT = {_MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/ProblemDetails"}}}
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "Refused", "content": _CONTENT},
+    503: {"description": "Busy, or something that this needs is down. See Retry-After.", "content": _CONTENT},
+}
 
 
 class ProblemDetails(Reply):
@@ -36,9 +44,11 @@ async def respond(request: Request, error: Exception) -> Response:
     else:
         problem = _as_problem(error)
         status, code, headers = problem.status, problem.code, _HEADERS.get(problem.status)
+        if problem.retry_after:
+            headers = {"Retry-After": str(problem.retry_after)}
         detail = problem.text.to(language_of(request.headers.get("accept-language", "")))
     body = ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
-    return Response(body.model_dump_json(), status, headers, "application/problem+json")
+    return Response(body.model_dump_json(), status, headers, _MEDIA_TYPE)
 
 
 def _as_problem(error: Exception) -> Problem:

@@ -8,7 +8,7 @@ from adsteward.rate_limits import RateLimit
 from adsteward.web import AppRuntime, PreferredLanguage, Viewer
 
 MAX_MESSAGE_CHARACTERS = 8_000
-TURNS = RateLimit("turns", per_minute=60)
+TURNS = RateLimit("turns", per_minute=6_000)
 
 router = APIRouter(tags=["conversation"])
 

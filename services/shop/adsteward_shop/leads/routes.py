@@ -15,6 +15,7 @@ from adsteward_shop.storefront.access import KnownVisitor
 
 FORMS_OF_A_VISITOR = RateLimit("lead_forms", per_minute=10)
 FORMS_FROM_AN_ADDRESS = RateLimit("lead_forms_by_address", per_minute=30, per_day=300)
+FORMS_AT_A_SHOP = RateLimit("lead_forms_at_a_shop", per_minute=300)
 FOLLOW_UPS = RateLimit("follow_ups", per_minute=30)
 
 Wanted = Annotated[LeadFilter, Depends()]
@@ -29,6 +30,7 @@ async def leave_contact(
     """The reply is the same whether or not the shop knew the buyer. A refusal's `code` names the field to mend."""
     await FORMS_OF_A_VISITOR.spend(runtime, visitor.caller.user_id)
     await FORMS_FROM_AN_ADDRESS.spend(runtime, client_address(request))
+    await FORMS_AT_A_SHOP.spend(runtime, visitor.shop.workspace.id)
     await taking.take(runtime, visitor.caller, form, language, device_of(request.headers.get("user-agent", "")))
 
 

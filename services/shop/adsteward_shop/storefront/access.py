@@ -24,6 +24,7 @@ LIFETIME = timedelta(days=90)
 
 REQUESTS_FROM_AN_ADDRESS = RateLimit("shop_requests", per_minute=1_200)
 VISITS_FROM_AN_ADDRESS = RateLimit("shop_visits", per_minute=60, per_day=10_000)
+VISITS_AT_A_SHOP = RateLimit("visits_at_a_shop", per_minute=6_000)
 
 _TOKEN = re.compile(r"(visitor_[0-9a-f]{26})\.[0-9a-f]{64}")
 _SLUG = re.compile(r"[a-z0-9-]{3,40}")

@@ -29,6 +29,7 @@ from adsteward_shop.storefront.types import (
 
 TURNS_OF_A_VISITOR = RateLimit("visitor_turns", per_minute=20)
 TURNS_FROM_AN_ADDRESS = RateLimit("shop_turns", per_minute=60, per_day=10_000)
+TURNS_AT_A_SHOP = RateLimit("turns_at_a_shop", per_minute=1_200)
 
 router = APIRouter(prefix="/shops/{slug}", tags=["storefront"])
 
@@ -71,6 +72,7 @@ async def run_shop_agent(
         return await endpoint.resume_turn(runtime, visitor.caller, language, last_event_id)
     await TURNS_OF_A_VISITOR.spend(runtime, visitor.caller.user_id)
     await TURNS_FROM_AN_ADDRESS.spend(runtime, client_address(request))
+    await TURNS_AT_A_SHOP.spend(runtime, shop.workspace.id)
     if not known:
         await _land(request, runtime, visitor, request.url.query)
     stream = await endpoint.start_turn(
@@ -104,6 +106,7 @@ async def get_shop_chat(runtime: AppRuntime, visitor: KnownVisitor, thread_id: C
 
 async def _land(request: Request, runtime: Runtime, visitor: Visitor, query: str) -> Visit:
     await access.VISITS_FROM_AN_ADDRESS.spend(runtime, client_address(request))
+    await access.VISITS_AT_A_SHOP.spend(runtime, visitor.shop.workspace.id)
     source = await runtime.db.read(visits.checked_source, visitor.shop.workspace.id, links.claimed_source(query))
     return await runtime.db.write(visits.land, visitor.caller, source, runtime.now())
 
