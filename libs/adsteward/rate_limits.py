@@ -38,8 +38,5 @@ def _left_of(runtime: Runtime, seconds: int) -> int:
 
 async def _count(runtime: Runtime, name: str, seconds: int) -> int:
     key = f"{name}:{int(runtime.now().timestamp()) // seconds}"
-    pipeline = runtime.redis.pipeline(transaction=False)
-    pipeline.incr(key)
-    pipeline.expire(key, seconds)
-    used, _ = await pipeline.execute()
+    used, _ = await runtime.redis.shared.run(("INCR", key), ("EXPIRE", key, seconds))
     return int(used)

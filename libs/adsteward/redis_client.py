@@ -1,19 +1,30 @@
-"""The connection to Redis, or to Valkey."""
+"""The connections to Redis, or to Valkey."""
 
+from functools import cached_property
+from typing import cast
+
+import redis.asyncio
 from redis import exceptions
-from redis.asyncio import Redis
 
 from adsteward.errors import Unavailable
+from adsteward.shared_redis import SILENCE_SECONDS, SharedConnection
 
 REDIS_DOWN = (exceptions.ConnectionError, exceptions.TimeoutError)
 
-LONGEST_BLOCK_SECONDS = 10
-"""No blocking read waits longer, so that silence beyond it means a dead connection."""
+
+class Redis(redis.asyncio.Redis):
+    @cached_property
+    def shared(self) -> SharedConnection:
+        """For what every turn and every message does."""
+        return SharedConnection(self.connection_pool.make_connection())  # type: ignore[no-untyped-call]
+
+    async def aclose(self, close_connection_pool: bool | None = None) -> None:
+        await self.shared.close()
+        await super().aclose(close_connection_pool)
 
 
 def connect(url: str) -> Redis:
-    # Each open stream and each awaited reply holds a connection.
-    return Redis.from_url(url, max_connections=5_000, socket_timeout=LONGEST_BLOCK_SECONDS + 5)
+    return cast(Redis, Redis.from_url(url, max_connections=5_000, socket_timeout=SILENCE_SECONDS))
 
 
 def redis_unavailable() -> Unavailable:

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from redis.asyncio import Redis
-
 from adsteward import redis_client
 from adsteward.agent.plugins import ConversationStore, Plugin
 from adsteward.bus.bus import Bus
@@ -40,7 +38,7 @@ def system_clock() -> datetime:
 class Runtime:
     settings: Settings
     db: Database
-    redis: Redis
+    redis: redis_client.Redis
     warehouse: Warehouse
     files: Files
     bus: Bus
@@ -92,7 +90,7 @@ async def open_runtime(settings: Settings, now: Clock = system_clock) -> AsyncIt
         cleanup.push_async_callback(redis.aclose)
         warehouse = Warehouse(settings.clickhouse_url)
         cleanup.callback(warehouse.close)
-        bus = Bus(_kafka(settings) if settings.kafka_url else RedisStreams(settings.redis_url, redis), redis, db)
+        bus = Bus(_kafka(settings) if settings.kafka_url else RedisStreams(redis), redis, db)
         prompts = Prompts(data_dir("prompts"), settings.customizations / "prompts")
         models = Models(settings, prompts)
         cleanup.push_async_callback(models.close)

@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 
 import pytest
+from faststream.redis.parser import BinaryMessageFormatV1
 from opentelemetry import trace
 from sqlalchemy import select
 
@@ -88,11 +89,7 @@ async def world(kafka_or_none, embedded_redis_url, tmp_path):
     async with redis_client.connect(embedded_redis_url) as redis:
 
         def transport():
-            return (
-                Kafka(Settings(kafka_url=kafka_or_none))
-                if kafka_or_none
-                else RedisStreams(embedded_redis_url, redis, 1_000)
-            )
+            return Kafka(Settings(kafka_url=kafka_or_none)) if kafka_or_none else RedisStreams(redis, 1_000)
 
         yield World(transport, redis, db)
     db.close()
@@ -248,7 +245,7 @@ async def test_the_outbox_sends_what_commits_and_nothing_else_even_after_a_crash
 async def test_a_redis_stream_is_trimmed_only_of_what_every_group_has_handled(embedded_redis_url):
     topic = new_id()
     async with redis_client.connect(embedded_redis_url) as redis:
-        transport = RedisStreams(embedded_redis_url, redis)
+        transport = RedisStreams(redis)
         transport.subscribe(topic, "quick", Inbox().handle)
         ids = [await redis.xadd(topic, {"n": n}) for n in range(4)]
         for group, read, acknowledged in (("quick", 4, 4), ("slow", 3, 2)):
@@ -257,3 +254,15 @@ async def test_a_redis_stream_is_trimmed_only_of_what_every_group_has_handled(em
             await redis.xack(topic, group, *ids[:acknowledged])
         await transport.trim()
         assert [entry_id for entry_id, _ in await redis.xrange(topic)] == ids[2:]
+
+
+async def test_a_message_that_0_1_left_in_a_redis_stream_is_handled(embedded_redis_url):
+    topic, bodies = new_id(), asyncio.Queue()
+    framed = await BinaryMessageFormatV1.encode(message=b"\x00body", reply_to=None, headers=None, correlation_id="id")
+    async with redis_client.connect(embedded_redis_url) as redis:
+        await redis.xadd(topic, {"__data__": framed})
+        transport = RedisStreams(redis)
+        transport.subscribe(topic, "a", bodies.put)
+        await transport.start()
+        assert await bodies.get() == b"\x00body"
+        await transport.stop()

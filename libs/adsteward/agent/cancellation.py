@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import cast
 
 from adsteward.agent.run_stream import KEEP_SECONDS, RunKey
 from adsteward.errors import Conflict
@@ -20,7 +21,7 @@ class Cancellations:
 
     def __init__(self, runtime: Runtime) -> None:
         self._redis = runtime.redis
-        self._watched: dict[asyncio.Timeout, str] = {}
+        self._watched: dict[asyncio.Timeout, tuple[str, asyncio.Task[object]]] = {}
         runtime.tasks.every(POLL_SECONDS, self._poll)
 
     @asynccontextmanager
@@ -29,7 +30,7 @@ class Cancellations:
         scope = asyncio.timeout(None)
         try:
             async with scope:
-                self._watched[scope] = _flag(key)
+                self._watched[scope] = _flag(key), cast(asyncio.Task[object], asyncio.current_task())
                 yield
         except TimeoutError:
             if not scope.expired():
@@ -43,10 +44,18 @@ class Cancellations:
             self._watched.pop(scope, None)
 
     async def _poll(self) -> None:
-        if watched := dict(self._watched):
-            for scope, flag in zip(watched, await self._redis.mget(list(watched.values())), strict=True):
-                if flag and self._watched.pop(scope, None):
-                    scope.reschedule(0)
+        if not (watched := dict(self._watched)):
+            return
+        [flags] = await self._redis.shared.run(("MGET", *(flag for flag, _ in watched.values())))
+        for (scope, (_, task)), flag in zip(watched.items(), flags, strict=True):
+            if not (flag and scope in self._watched):
+                continue
+            if scope.expired():
+                # Python 3.11's `wait_for`, which client libraries use, drops a cancellation that meets a result.
+                task.uncancel()
+                task.cancel()
+            else:
+                scope.reschedule(0)
 
 
 def _flag(key: RunKey) -> str:

@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import orjson
-from redis.asyncio import Redis
-from redis.asyncio.client import Pipeline
 
 from adsteward.agent import ag_ui
 from adsteward.agent.batches import Batches
 from adsteward.agent.events import Event
-from adsteward.redis_client import LONGEST_BLOCK_SECONDS, REDIS_DOWN, redis_unavailable
+from adsteward.redis_client import REDIS_DOWN, Redis, redis_unavailable
+from adsteward.shared_redis import Command
 from adsteward.text import Language, Text
 from adsteward.wire.v1.turns_pb2 import Turn
 
 KEEP_SECONDS = 600
+QUIET_SECONDS = 10
+BATCHES_AT_ONCE = 20
 START_WITHIN_SECONDS = 25
 """A turn that no planner has started by then is dropped, and its client is told."""
 
@@ -43,10 +44,13 @@ class RunKey:
         return f"run:{self.workspace_id}:{self.user_id}:{self.turn_id}"
 
 
-def append(pipeline: Pipeline, turn: Turn, events: list[ag_ui.AgUiEvent], *, last: bool = False) -> None:
-    stream = RunKey.of(turn).stream
-    pipeline.xadd(stream, {b"last" if last else b"more": b"\n".join(map(orjson.dumps, events))})
-    pipeline.expire(stream, KEEP_SECONDS)
+async def append(
+    redis: Redis, turn: Turn, events: list[ag_ui.AgUiEvent], *first: Command, last: bool = False
+) -> list[Any]:
+    """The commands in `first` share the round trip, and their replies come first."""
+    stream, lines = RunKey.of(turn).stream, b"\n".join(map(orjson.dumps, events))
+    add = ("XADD", stream, "*", "last" if last else "more", lines)
+    return await redis.shared.run(*first, add, ("EXPIRE", stream, KEEP_SECONDS), ring=stream)
 
 
 class Writer(Batches):
@@ -68,9 +72,7 @@ class Writer(Batches):
 
     async def _append(self) -> None:
         if events := self._encoder.take():
-            pipeline = self._redis.pipeline(transaction=False)
-            append(pipeline, self._turn, events)
-            await pipeline.execute()
+            await append(self._redis, self._turn, events)
 
 
 async def follow(
@@ -83,17 +85,21 @@ async def follow(
         _, batch, seen = after.split(":") if after else ("", "", "-1")
         skip = int(seen) + 1
         if batch:
-            position, entries = batch.encode(), await redis.xrange(key.stream, batch, batch)
-        while time.monotonic() < deadline:
-            for position, fields in entries:
-                [(kind, lines)] = fields.items()
-                yield _frames(key, position, lines, skip)
-                if kind == b"last":
-                    return
-                skip, deadline = 0, time.monotonic() + longest_turn + START_WITHIN_SECONDS
-            found: Any = await redis.xread({key.stream: position}, count=20, block=LONGEST_BLOCK_SECONDS * 1000)
-            if not (entries := found[0][1] if found else []):
-                yield b": waiting\n\n"  # keeps proxies from closing a quiet stream
+            position, [entries] = batch.encode(), await redis.shared.run(("XRANGE", key.stream, batch, batch))
+        with redis.shared.watching(key.stream) as watch:
+            while time.monotonic() < deadline:
+                for position, (kind, lines) in entries:
+                    yield _frames(key, position, lines, skip)
+                    if kind == b"last":
+                        return
+                    skip, deadline = 0, time.monotonic() + longest_turn + START_WITHIN_SECONDS
+                read = ("XREAD", "COUNT", BATCHES_AT_ONCE, "STREAMS", key.stream, position)
+                found = await watch.read(read, QUIET_SECONDS)
+                [entries] = found.values() if found else [[]]
+                if not entries:
+                    yield b": waiting\n\n"  # keeps proxies from closing a quiet stream
+                elif len(entries) == BATCHES_AT_ONCE:
+                    watch.ring()
         reason = _NOBODY_ANSWERED
     except REDIS_DOWN:
         reason = redis_unavailable().text

@@ -9,7 +9,6 @@ from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar, cast
 
 from google.protobuf.message import DecodeError, Message
-from redis.asyncio import Redis
 
 from adsteward.bus.envelopes import route_of, wrap
 from adsteward.bus.tables import dead_letters
@@ -17,7 +16,7 @@ from adsteward.bus.transport import Transport
 from adsteward.db.database import Database, insert_new
 from adsteward.errors import Conflict, Problem, Unavailable
 from adsteward.ids import digest
-from adsteward.redis_client import LONGEST_BLOCK_SECONDS, REDIS_DOWN
+from adsteward.redis_client import REDIS_DOWN, Redis
 from adsteward.telemetry import tracing
 from adsteward.wire.v1.envelope_pb2 import Answer, Envelope
 
@@ -29,6 +28,8 @@ Handlers = dict[str, tuple[type[Message], Handler[Any]]]
 
 BACKOFF_SECONDS = (0.1, 0.5, 2.0)
 REPLY_TTL_SECONDS = 60
+ANSWERS_AT_ONCE = 100
+LOOK_AGAIN_SECONDS = 5
 
 
 class Request(Protocol):
@@ -77,16 +78,18 @@ class Bus:
         Replies come through Redis, because they must reach this replica and a consumer group reaches any.
         """
         await self.publish(cast(Message, request))
-        deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0.01:
-            if found := await self._redis.blpop([_reply_key(request)], min(left, LONGEST_BLOCK_SECONDS)):
-                answer = Answer.FromString(cast(bytes, found[1]))
-                if answer.HasField("refusal"):
-                    raise Conflict(answer.refusal.en, answer.refusal.zh)
-                if answer.HasField("reply"):
-                    return reply_type.FromString(answer.reply)
-                if on_progress:
-                    on_progress(answer.progress)
+        key, deadline = _reply_key(request), time.monotonic() + seconds
+        with self._redis.shared.watching(key) as watch:
+            while (left := deadline - time.monotonic()) > 0:
+                bodies = await watch.read(("LPOP", key, ANSWERS_AT_ONCE), min(left, LOOK_AGAIN_SECONDS))
+                for answer in map(Answer.FromString, bodies or ()):
+                    if answer.HasField("refusal"):
+                        raise Conflict(answer.refusal.en, answer.refusal.zh)
+                    if answer.HasField("reply"):
+                        return reply_type.FromString(answer.reply)
+                    if on_progress:
+                        on_progress(answer.progress)
+                    watch.ring()
         raise Unavailable("A service did not answer in time. Try again.", "服务没有及时响应，请重试。")
 
     async def reply(self, request: Request, reply: Message) -> None:
@@ -101,10 +104,8 @@ class Bus:
 
     async def _answer(self, request: Request, answer: Answer) -> None:
         key = _reply_key(request)
-        pipeline = self._redis.pipeline(transaction=False)
-        pipeline.rpush(key, answer.SerializeToString())
-        pipeline.expire(key, REPLY_TTL_SECONDS)
-        await pipeline.execute()
+        push, expire = ("RPUSH", key, answer.SerializeToString()), ("EXPIRE", key, REPLY_TTL_SECONDS)
+        await self._redis.shared.run(push, expire, ring=key)
 
     async def _receive(self, service: str, topic: str, body: bytes) -> None:
         envelope = Envelope()

@@ -1,13 +1,15 @@
 """The bus on Apache Kafka."""
 
 import asyncio
+from typing import Any
 
 from aiokafka.errors import KafkaError
 from faststream import AckPolicy
 from faststream.kafka import KafkaBroker
+from faststream.message import StreamMessage
 
 from adsteward.bus.kafka_cluster import KafkaCluster, kafka_unavailable
-from adsteward.bus.transport import CHAT_TOPICS, LATEST_TOPICS, Receiver, broker_log, raw_body
+from adsteward.bus.transport import CHAT_TOPICS, LATEST_TOPICS, Receiver, broker_log
 from adsteward.settings import Settings
 
 MAX_MESSAGE_BYTES = 16 * 2**20
@@ -27,7 +29,7 @@ class Kafka:
             max_request_size=MAX_MESSAGE_BYTES,
             apply_types=False,
             logger=broker_log,
-            decoder=raw_body,
+            decoder=_raw_body,
             graceful_timeout=2,
         )
         self._subscribed: set[str] = set()
@@ -81,3 +83,8 @@ def topic_config(topic: str) -> dict[str, str]:
     if topic.startswith(LATEST_TOPICS):
         config |= {"cleanup.policy": "compact", "retention.ms": -1}
     return {name: str(value) for name, value in config.items()}
+
+
+async def _raw_body(message: StreamMessage[Any]) -> bytes:
+    """FastStream's own decoder would try the bytes as JSON."""
+    return bytes(message.body)

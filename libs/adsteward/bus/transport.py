@@ -2,9 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable
-from typing import Any, Protocol
-
-from faststream.message import StreamMessage
+from typing import Protocol
 
 Receiver = Callable[[bytes], Awaitable[None]]
 
@@ -53,8 +51,3 @@ class Transport(Protocol):
     async def stop(self) -> None: ...
 
     async def ping(self) -> None: ...
-
-
-async def raw_body(message: StreamMessage[Any]) -> bytes:
-    """A FastStream decoder that leaves bytes alone, where the default would try them as JSON."""
-    return bytes(message.body)

@@ -32,18 +32,15 @@ async def start(runtime: Runtime) -> None:
 async def _store_turn(runtime: Runtime, event: TurnFinished) -> None:
     turn, key = event.turn, ChatKey.of_turn(event.turn)
     record = LoggedTurn.model_validate_json(event.record_json)
+    ending = [ag_ui.run_ended(turn, record)]
     if turn.dry_run:
-        ending = runtime.redis.pipeline(transaction=False)
-        run_stream.append(ending, turn, [ag_ui.run_ended(turn, record)], last=True)
-        await ending.execute()
+        await run_stream.append(runtime.redis, turn, ending, last=True)
         return
     asked_at, of_visitor = turn.asked_at.ToDatetime(UTC), is_visitor(turn.caller)
     added = await runtime.db.write(transcripts.add_turn, key, turn.id, record, asked_at, of_visitor=of_visitor)
-    pipeline = runtime.redis.pipeline(transaction=False)
-    window.extend(pipeline, key, added)
     # The stream ends here, so a client that has seen the end can reload or follow up and find the turn.
-    run_stream.append(pipeline, turn, [ag_ui.run_ended(turn, record)], last=True)
-    if not (await pipeline.execute())[0]:
+    extended, *_ = await run_stream.append(runtime.redis, turn, ending, *window.extension(key, added), last=True)
+    if not extended:
         await window.refill(runtime, key)
 
 

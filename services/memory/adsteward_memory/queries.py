@@ -123,7 +123,8 @@ def loaded_skills(connection: Connection, key: ChatKey) -> list[str]:
 
 async def recent_turns(runtime: Runtime, key: ChatKey, count: int = WINDOW_TURNS) -> list[LoggedTurn]:
     """The chat's latest turns, oldest first: from the window or, once that has expired, the transcript."""
-    if window := await runtime.redis.lrange(key.window, -count, -1):
+    [window] = await runtime.redis.shared.run(("LRANGE", key.window, -count, -1))
+    if window:
         return [LoggedTurn.model_validate_json(record) for record in window]
     return await runtime.db.read(logged_turns, key, count)
 

@@ -6,7 +6,6 @@ A message is acknowledged once it is in Redis, and leaves Redis once it is in SQ
 import asyncio
 import logging
 from contextlib import suppress
-from typing import cast
 
 from adsteward.agent.profiles import Profiles
 from adsteward.errors import Unavailable
@@ -34,7 +33,7 @@ class Arrivals:
         self._arrived = asyncio.Event()
 
     async def take(self, event: TurnFinished) -> None:
-        await self._runtime.redis.hset(WAITING, event.turn.id, event.SerializeToString())
+        await self._runtime.redis.shared.run(("HSETNX", WAITING, event.turn.id, event.SerializeToString()))
         self._arrived.set()
 
     async def write_when_due(self) -> None:
@@ -47,15 +46,14 @@ class Arrivals:
 
     async def _write_batch(self) -> int:
         runtime = self._runtime
-        if not (ids := cast(list[bytes], await runtime.redis.hrandfield(WAITING, BATCH))):
+        [waiting] = await runtime.redis.shared.run(("HRANDFIELD", WAITING, BATCH, "WITHVALUES"))
+        if not (events := [TurnFinished.FromString(body) for _, body in waiting]):
             return 0
-        bodies = cast(list[bytes | None], await runtime.redis.hmget(WAITING, ids))
-        events = [TurnFinished.FromString(body) for body in bodies if body]
         entries = [entry for event in events if (entry := await self._entry_of(event))]
         tool_lists = {name: tools for event in events for name, tools in event.tools_json.items()}
         await runtime.db.write(store.add, entries, tool_lists, runtime.now(), runtime.settings.trace_days)
-        await runtime.redis.hdel(WAITING, *ids)
-        return len(ids)
+        await runtime.redis.shared.run(("HDEL", WAITING, *(turn_id for turn_id, _ in waiting)))
+        return len(events)
 
     async def _entry_of(self, event: TurnFinished) -> Entry | None:
         try:
