@@ -3,7 +3,7 @@
 import click
 
 from adsteward.errors import Problem
-from adsteward_cli.commands import admin, approvals, ask, audit, evaluate, imports, mcp, reindex, servers
+from adsteward_cli.commands import admin, approvals, ask, audit, evaluate, imports, mcp, migrate, reindex, servers
 
 
 class _Command(click.Group):
@@ -23,6 +23,7 @@ def main() -> None:
 for command in (
     servers.up,
     servers.serve,
+    migrate.migrate,
     admin.workspace,
     admin.link,
     ask.ask,
