@@ -28,13 +28,14 @@ class _Server(uvicorn.Server):
         yield  # uvicorn would raise the signal again on leaving, before the stores are closed
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int, chosen_with: str = "--port") -> socket.socket:
     """Bind before anything else starts, so that a busy port is reported at once."""
     try:
         return socket.create_server((host, port), backlog=2048)
     except OSError as error:
         reason = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
-        raise click.ClickException(f"Can't listen on {host}:{port}: {reason}. Choose another with --port.") from None
+        advice = f"Choose another with {chosen_with}."
+        raise click.ClickException(f"Can't listen on {host}:{port}: {reason}. {advice}") from None
 
 
 @asynccontextmanager

@@ -13,7 +13,7 @@ from adsteward.settings import Settings
 from adsteward.text import language_of
 from adsteward.wire.v1.campaigns_pb2 import StartDemo
 from adsteward_campaigns.queries import list_campaigns, market_is_open
-from adsteward_cli import http_server, wiring
+from adsteward_cli import http_server, monitoring, wiring
 from adsteward_cli.configuration import with_embedded_stores
 from adsteward_cli.demo_shop import fill_demo_shop
 from adsteward_cli.home import Address, Home
@@ -33,7 +33,10 @@ _DEMOS = {
 
 async def run_everything(settings: Settings, listener: socket.socket, demo: bool) -> None:
     origin = "http://{}:{}".format(*listener.getsockname())
-    async with with_embedded_stores(settings, origin) as filled, wiring.running(filled) as runtime:
+    async with (
+        with_embedded_stores(settings, origin) as filled,
+        monitoring.running(filled, "adsteward", wiring.SERVICES, listener.getsockname()[0]) as runtime,
+    ):
         session, link = await runtime.db.write(_admit_owner, runtime)
         if demo:
             await _open_demo(runtime)

@@ -23,11 +23,9 @@ def up(demo: bool, port: int) -> None:
     home.create()
     with home.claimed(), http_server.listen("127.0.0.1", port) as listener:
         with loading():
-            from adsteward.telemetry import tracing
             from adsteward_cli.up import run_everything
 
-        with tracing.exporting("adsteward"):
-            http_server.run(run_everything(settings, listener, demo))
+        http_server.run(run_everything(settings, listener, demo))
 
 
 @click.command()
@@ -37,8 +35,7 @@ def up(demo: bool, port: int) -> None:
 def serve(names: tuple[str, ...], host: str, port: int) -> None:
     """Run the named services against the configured servers."""
     with loading():
-        from adsteward.telemetry import tracing
-        from adsteward_cli import http_server, wiring
+        from adsteward_cli import http_server, monitoring, wiring
         from adsteward_cli.configuration import load_settings, require_servers
 
     if unknown := set(names) - set(wiring.SERVICES):
@@ -48,11 +45,11 @@ def serve(names: tuple[str, ...], host: str, port: int) -> None:
 
     async def run() -> None:
         async with (
-            wiring.running(settings, names) as runtime,
+            monitoring.running(settings, f"adsteward-{'-'.join(names)}", names, host) as runtime,
             http_server.serving(wiring.http_app(runtime, names), listener),
         ):
             click.echo(f"Serving {', '.join(names)} on {host}:{port}.")
             await http_server.until_stopped()
 
-    with http_server.listen(host, port) as listener, tracing.exporting(f"adsteward-{'-'.join(names)}"):
+    with http_server.listen(host, port) as listener:
         http_server.run(run())

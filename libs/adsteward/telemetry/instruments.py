@@ -7,7 +7,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 
 from adsteward.settings import Settings
 
-Refusal = Literal["rate_limit", "unavailable", "planner_busy"]
+Refusal = Literal["rate_limit", "overloaded", "unavailable", "planner_busy"]
 
 _QUICK = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 _SLOW = (0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 20, 30, 60, 120, 300)

@@ -1,0 +1,69 @@
+"""How far each group is behind. The broker is asked, so a group shows even when none of its members is alive."""
+
+import pkgutil
+from contextlib import AsyncExitStack
+from functools import cache
+from importlib import import_module
+
+from redis.asyncio import Redis
+
+from adsteward.settings import Settings
+from adsteward.wire import v1
+from adsteward.wire.v1 import envelope_pb2
+
+Lag = dict[tuple[str, str], int]
+"""Messages that are unread or unacknowledged, by topic and group."""
+
+MOST_COUNTED = 2_000
+
+
+async def consumer_lag(settings: Settings, redis: Redis) -> Lag:
+    return await (_on_kafka(settings) if settings.kafka_url else _on_redis(redis))
+
+
+async def _on_redis(redis: Redis) -> Lag:
+    lag: Lag = {}
+    for topic in _topics():
+        for group in await redis.xinfo_groups(topic) if await redis.exists(topic) else ():
+            if (unread := group.get("lag")) is None:  # Redis 6 does not count, and later ones can lose count
+                unread = len(await redis.xrange(topic, b"(" + group["last-delivered-id"], count=MOST_COUNTED) or ())
+            lag[topic, group["name"].decode()] = unread + group["pending"]
+    return lag
+
+
+async def _on_kafka(settings: Settings) -> Lag:
+    """A group's id is its topic and its name, also for the ingestion topic."""
+    from aiokafka import AIOKafkaConsumer, TopicPartition  # in the `cluster` extra
+
+    from adsteward.bus.kafka_cluster import KafkaCluster
+
+    cluster, lag = KafkaCluster(settings), Lag()
+    async with AsyncExitStack() as stack:
+        admin = await stack.enter_async_context(cluster.admin())
+        ours = {topic for topic in await admin.list_topics() if topic.startswith("adsteward.")}
+        ids = [group_id for group_id, *_ in await admin.list_consumer_groups() if group_id.rpartition(".")[0] in ours]
+        if not ids:
+            return lag
+        parts = [
+            TopicPartition(topic["topic"], part["partition"])
+            for topic in await admin.describe_topics(list(ours))
+            for part in topic["partitions"]
+        ]
+        consumer = AIOKafkaConsumer(**cluster.options)
+        stack.push_async_callback(consumer.stop)
+        await consumer.start()
+        # The ends come first, so that what is sent and handled meanwhile never looks like lag.
+        starts, ends = await consumer.beginning_offsets(parts), await consumer.end_offsets(parts)
+        for group_id in ids:
+            topic, _, group = group_id.rpartition(".")
+            done = {part: at.offset for part, at in (await admin.list_consumer_group_offsets(group_id)).items()}
+            own = (part for part in parts if part.topic == topic)
+            lag[topic, group] = sum(max(0, ends[part] - max(starts[part], done.get(part, 0))) for part in own)
+    return lag
+
+
+@cache
+def _topics() -> set[str]:
+    files = (import_module(f"{v1.__name__}.{module.name}").DESCRIPTOR for module in pkgutil.iter_modules(v1.__path__))
+    kinds = (kind for file in files for kind in file.message_types_by_name.values())
+    return {kind.GetOptions().Extensions[envelope_pb2.route].topic for kind in kinds} - {""}

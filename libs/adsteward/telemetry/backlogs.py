@@ -1,0 +1,45 @@
+"""Gauges of what waits in the stores. They are read at each scrape, and describe the whole installation."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from datetime import UTC, datetime
+
+from prometheus_client.core import GaugeMetricFamily
+from sqlalchemy import Connection, func, select
+
+from adsteward.bus.lag import consumer_lag
+from adsteward.bus.tables import dead_letters, outbox
+from adsteward.runtime import Runtime
+
+Reading = Callable[[Runtime], Awaitable[list[GaugeMetricFamily]]]
+
+
+def gauge(name: str, meaning: str, labels: list[str], values: Mapping[tuple[str, ...], float]) -> GaugeMetricFamily:
+    family = GaugeMetricFamily(f"adsteward_{name}", meaning, labels=labels)
+    for key, value in values.items():
+        family.add_metric(key, value)
+    return family
+
+
+def age(since: datetime | None, now: datetime) -> float:
+    """In seconds, and 0 if nothing waits."""
+    return max(0, (now - since).total_seconds()) if since else 0
+
+
+async def of_the_broker(runtime: Runtime) -> list[GaugeMetricFamily]:
+    lag = await consumer_lag(runtime.settings, runtime.redis)
+    return [gauge("consumer_lag_messages", "Messages that a group has yet to handle.", ["topic", "group"], {**lag})]
+
+
+async def of_the_tables(runtime: Runtime) -> list[GaugeMetricFamily]:
+    return await runtime.db.scan(_read_tables)
+
+
+def _read_tables(connection: Connection) -> list[GaugeMetricFamily]:
+    count, oldest = connection.execute(select(func.count(), func.min(outbox.c.created_at))).one()
+    by_group = select(dead_letters.c.service, func.count()).group_by(dead_letters.c.service)
+    letters = {(group,): number for group, number in connection.execute(by_group)}
+    return [
+        gauge("outbox_messages", "Messages in the outbox.", [], {(): count}),
+        gauge("outbox_oldest_seconds", "The age of the oldest of them.", [], {(): age(oldest, datetime.now(UTC))}),
+        gauge("dead_letters", "Messages that a group has given up on.", ["group"], letters),
+    ]
