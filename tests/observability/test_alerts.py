@@ -1,6 +1,8 @@
 """Each rule fires on trouble and not on what comes close to it, by Prometheus's own engine."""
 
 import re
+from collections import ChainMap
+from itertools import zip_longest
 
 import yaml
 
@@ -42,7 +44,7 @@ def first_tokens(quick):
 
 
 def process(metric, values, instance="a"):
-    own = 'adsteward_service_up{name="planner",job="adsteward",instance="a"}'
+    own = 'adsteward_service_up{name="a service",job="adsteward",instance="a"}'
     return {own: level(1), f'{metric}{{job="adsteward",instance="{instance}"}}': values}
 
 
@@ -56,10 +58,6 @@ def replicas(metric, *values):
 
 def refusals(reason, values):
     return {f'adsteward_refusals_total{{reason="{reason}"}}': values}
-
-
-def cost(values):
-    return {'adsteward_model_cost_total{currency="USD"}': values}
 
 
 def approvals(status, values):
@@ -100,7 +98,6 @@ CASES = {
     "AnswersSlow": [first_tokens(80), first_tokens(95)],
     "ModelFailing": [outcomes("model_calls", 'model="m"', *rates) for rates in [(3, 7), (1, 9), (0.2, 0)]],
     "ToolFailing": [outcomes("tool_calls", 'tool="t"', *rates) for rates in [(3, 7), (1, 9), (0.2, 0)]],
-    "ModelCostJumped": [cost("0+0.1x120 12+1x60"), cost("0+1x180"), cost("0+0x120 0+0.1x60")],
     "ApprovalWaiting": [replicas("approval_oldest_pending_seconds", level(hours * 3600)) for hours in (25, 23)],
     "ChangeNotExecuted": [replicas("change_oldest_unexecuted_seconds", level(seconds)) for seconds in (700, 500)],
     "ChangeOutcomeUnknown": [
@@ -112,23 +109,36 @@ CASES = {
 }
 
 
+def listed(series):
+    return [{"series": name, "values": values} for name, values in series.items()]
+
+
 def test_each_rule_fires_on_trouble_only(tmp_path):
-    assert {f"Adsteward{name}" for name in CASES} == alert_rules().keys()
-    tests = []
-    for name, cases in CASES.items():
-        firing = f'count(ALERTS{{alertname="Adsteward{name}", alertstate="firing"}})'
-        at = "3h" if name == "ModelCostJumped" else f"{MINUTES}m"
-        for number, series in enumerate(cases):
-            expected = [] if number else [{"labels": "{}", "value": 1}]
-            tests.append(
-                {
-                    "name": f"{name} {number}",
-                    "interval": "1m",
-                    "input_series": [{"series": each, "values": values} for each, values in series.items()],
-                    "promql_expr_test": [{"expr": firing, "eval_time": at, "exp_samples": expected}],
-                }
-            )
+    """All the troubles run together, and then the near misses, since each of promtool's tests opens a database."""
+    assert {f"Adsteward{name}" for name in (*CASES, "ModelCostJumped")} == alert_rules().keys()
+    troubles, *near_misses = zip_longest(*CASES.values(), fillvalue={})
+
+    def firing(cases, names):
+        check = {
+            "expr": 'group by (alertname) (ALERTS{alertstate="firing"})',
+            "eval_time": f"{MINUTES}m",
+            "exp_samples": [{"labels": f'{{alertname="Adsteward{name}"}}', "value": 1} for name in names],
+        }
+        return {"interval": "1m", "input_series": listed(ChainMap(*cases)), "promql_expr_test": [check]}
+
+    tests = [firing(troubles, CASES), *(firing(cases, []) for cases in near_misses)]
     evaluate(tmp_path, tests, [PROVISIONED / "alerts.yml"])
+
+
+def test_a_jump_in_cost_fires_and_a_steady_or_small_cost_does_not(tmp_path):
+    days = {"JUMP": "0+1x144 144+20x6", "STEADY": "0+20x150", "SMALL": "0+0x144 0+1x6"}
+    series = {f'adsteward_model_cost_total{{currency="{name}"}}': values for name, values in days.items()}
+    check = {
+        "expr": f"group by (currency) ({alert_rules()['AdstewardModelCostJumped']['expr']})",
+        "eval_time": "25h",
+        "exp_samples": [{"labels": '{currency="JUMP"}', "value": 1}],
+    }
+    evaluate(tmp_path, [{"interval": "10m", "input_series": listed(series), "promql_expr_test": [check]}])
 
 
 def test_prometheus_takes_its_file_and_watches_every_service():

@@ -4,15 +4,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition
-from prometheus_client import CollectorRegistry
+from prometheus_client import CollectorRegistry, generate_latest
 
 from adsteward import redis_client
 from adsteward.bus.kafka_cluster import KafkaCluster
 from adsteward.bus.lag import consumer_lag
 from adsteward.settings import Settings
+from adsteward.telemetry import metrics
 from adsteward_cli import http_server
 from adsteward_cli.child_redis import child_redis
 from adsteward_cli.metrics_page import metrics_app
+from adsteward_gateway import admission
 from tests.support import servers
 from tests.support.api import create, eventually
 from tests.support.monitors import Scrape
@@ -58,6 +60,16 @@ async def test_a_broker_that_is_down_leaves_its_gauge_out_and_the_others_in(stal
     scrape = await Scrape.of(port)
     assert [scrape.total("reading_ok", reading=each) for each in ("broker", "outbox", "approvals")] == [0, 1, 1]
     assert scrape.total("consumer_lag_messages") is None
+
+
+async def test_a_refusal_for_overload_is_told_from_others(stalled, monkeypatch):
+    product, _ = stalled
+    client = await product.workspace()
+    monkeypatch.setattr(admission, "MOST_DATABASE_JOBS", 0)
+    with metrics.collecting(Settings(metrics_port=9464)):
+        assert (await client.call("GET", "/approvals")).status == 503
+        counted = Scrape(generate_latest(metrics.active.registry).decode())
+    assert counted.total("refusals_total", reason="overloaded") == counted.total("refusals_total") == 1
 
 
 async def test_lag_on_redis_is_what_is_unread_or_unacknowledged(tmp_path):

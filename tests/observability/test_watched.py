@@ -15,13 +15,15 @@ from opentelemetry.proto.trace.v1.trace_pb2 import Span, Status
 from adsteward.bus.tables import dead_letters
 from adsteward.db.database import Database, insert_new
 from adsteward_approval.tables import approvals
+from tests.support.accounts import connect
 from tests.support.api import create, eventually, run_input, set_status
 from tests.support.assistants import over_http
 from tests.support.channels import run_robot
-from tests.support.mandates import grant, start_campaigns
+from tests.support.mandates import grant
 from tests.support.model import OPEN_QUESTION, calls, run_model, says
 from tests.support.monitors import PROVISIONED, Scrape, alert_rules, attributes, evaluate, promtool, run_collector
 from tests.support.office import run_office
+from tests.support.platforms import mock_of
 from tests.support.processes import Installation
 from tests.support.product import new_workspace
 from tests.support.servers import free_port
@@ -29,7 +31,7 @@ from tests.support.servers import free_port
 CANARY = "xanthic"
 TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"
 USAGE = {"choices": [], "usage": {"prompt_tokens": 1000, "completion_tokens": 100}}
-ENDING = ("change executing", "change execution", "approval ChangeExecuted", "change executed", "memory ApprovalClosed")
+ENDING = ("change executing", "approval ChangeExecuted", "change executed", "memory ApprovalClosed")
 
 
 async def embed(request):
@@ -201,10 +203,12 @@ async def test_a_change_stays_in_its_trace_until_a_sweep_starts_it(watched, clie
     assert trace["change executing"].parent_span_id == trace["change proposed"].span_id
 
 
-async def test_a_change_under_a_mandate_is_one_trace(watched, client):
-    await start_campaigns(client, "Autumn")
-    await grant(client)
-    trace = await change_trace(watched, await client.propose(set_status("paused")), "POST /approvals")
+async def test_a_change_under_a_mandate_is_one_trace_to_the_platform(watched, client):
+    async with mock_of("meta") as platform:
+        platform.add_campaign()
+        await connect(client, platform)
+        approval = await client.post(f"{await grant(client)}/changes", {"changes": [set_status("paused")]})
+        trace = await change_trace(watched, approval["id"], "POST /mandates/{mandate_id}/changes", "change execution")
     assert attributes(trace["change proposed"])["adsteward.approval.via"] == "mandate"
 
 

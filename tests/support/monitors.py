@@ -95,7 +95,7 @@ def promtool(*arguments, stdin=None):
 
 
 def evaluate(folder, cases, rule_files=()):
-    """Run promtool's unit tests. Samples are a minute apart."""
+    """Run promtool's unit tests."""
     file = folder / "cases.yml"
     file.write_text(yaml.safe_dump({"rule_files": list(map(str, rule_files)), "tests": cases}))
     promtool("test", "rules", file)

@@ -35,8 +35,6 @@ class Observer:
             if counted := metrics.active:
                 counted.requests.labels(method, route, status).inc()
                 counted.response_seconds.labels(method, route).observe(time.perf_counter() - started)
-            if status in (429, 503):
-                metrics.count_refusal("rate_limit" if status == 429 else "unavailable")
 
         async def send_noted(message: Message) -> None:
             nonlocal has_begun

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from adsteward.errors import Invalid, Problem, describe_invalid, unexpected
 from adsteward.redis_client import REDIS_DOWN, redis_unavailable
 from adsteward.schemas import Reply
+from adsteward.telemetry import metrics
 from adsteward.text import language_of
 
 _HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "5"}}
@@ -47,6 +48,10 @@ async def respond(request: Request, error: Exception) -> Response:
         if problem.retry_after:
             headers = {"Retry-After": str(problem.retry_after)}
         detail = problem.text.to(language_of(request.headers.get("accept-language", "")))
+    if status in (429, 503):
+        metrics.count_refusal(
+            "overloaded" if code == "overloaded" else "rate_limit" if status == 429 else "unavailable"
+        )
     body = ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
     return Response(body.model_dump_json(), status, headers, _MEDIA_TYPE)
 
