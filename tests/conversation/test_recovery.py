@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from adsteward.errors import Unavailable
 from adsteward.ids import new_id
 from adsteward.wire.v1.turns_pb2 import Caller, Intent, RunTurn, ToolCall, Turn
 from adsteward_planner import leases
@@ -53,3 +54,17 @@ async def test_the_bus_goes_on_when_redis_comes_back_empty(tmp_path, clickhouse_
         await product.runtime.redis.flushall()
         await client.apply(create("Afterwards"))
         assert "Afterwards" in (await client.say("list my campaigns")).text
+
+
+async def test_an_answer_that_ends_while_the_database_is_down_is_stored_when_it_is_back(workspace, monkeypatch):
+    release, outages = leases.release, [Unavailable("down", "down")]
+
+    def fail_once(*arguments):
+        if outages:
+            raise outages.pop()
+        return release(*arguments)
+
+    monkeypatch.setattr(leases, "release", fail_once)
+    turn = await workspace.say("list my campaigns", "outage")
+    assert (turn.outcome, outages) == ("answered", [])
+    assert (await turns_of(workspace, "outage"))[0]["answer"] == turn.text

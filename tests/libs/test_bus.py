@@ -2,14 +2,15 @@
 
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from faststream.redis.parser import BinaryMessageFormatV1
 from opentelemetry import trace
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from adsteward import redis_client
+from adsteward.bus import bus as bus_module
 from adsteward.bus import outbox as outbox_module
 from adsteward.bus.bus import Bus
 from adsteward.bus.kafka import Kafka
@@ -216,6 +217,43 @@ async def test_a_command_gets_its_own_reply_or_refusal_or_times_out(world):
             await ask("full")
         with pytest.raises(Unavailable):
             await ask("silent", 0.2)
+
+
+async def test_a_command_is_given_up_when_its_handler_falls_silent_and_awaited_while_it_pulses(world, monkeypatch):
+    monkeypatch.setattr(bus_module, "PULSE_SECONDS", 0.05)
+    monkeypatch.setattr(bus_module, "SILENCE_SECONDS", 2)
+    monkeypatch.setattr(bus_module, "LOOK_AGAIN_SECONDS", 0.1)
+    living, dead = (RegisterFileCampaigns(workspace_id="ws", request_id=new_id()) for _ in range(2))
+    async with world.replica() as bus:
+        with bus.working_on(living):
+            asking = asyncio.create_task(bus.ask(living, FileCampaignsRegistered, 3600, pytest.fail))
+            with pytest.raises(Unavailable):
+                await bus.ask(dead, FileCampaignsRegistered, 3600)
+            await asyncio.sleep(0.3)
+        await bus.reply(living, FileCampaignsRegistered(campaign_ids=["c1"]))
+        assert (await asking).campaign_ids == ["c1"]
+
+
+async def test_replicas_that_sweep_at_once_send_a_backlog_once(world, monkeypatch):
+    sent, long_ago = [], datetime.now(UTC) - timedelta(hours=1)
+    monkeypatch.setattr(outbox_module, "ABANDONED_AFTER", timedelta(minutes=10))
+
+    async def send(envelope):
+        sent.append(envelope.id)
+
+    async def emptied():
+        return not await world.rows(outbox)
+
+    async with world.replica() as bus, AsyncExitStack() as stack:
+        monkeypatch.setattr(bus, "send", send)
+        for number in range(10):
+            await world.db.write(Outbox(world.db, bus).add, approved(str(number)))
+        await world.db.write(lambda connection: connection.execute(update(outbox).values(created_at=long_ago)))
+        stack.push_async_callback((tasks := Tasks()).close)
+        for _ in range(3):
+            Outbox(world.db, bus).start(tasks)
+        await eventually(emptied)
+    assert len(sent) == len(set(sent)) == 10
 
 
 async def test_the_outbox_sends_what_commits_and_nothing_else_even_after_a_crash(world, monkeypatch):

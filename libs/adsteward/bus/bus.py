@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar, cast
@@ -30,6 +31,9 @@ BACKOFF_SECONDS = (0.1, 0.5, 2.0)
 REPLY_TTL_SECONDS = 60
 ANSWERS_AT_ONCE = 100
 LOOK_AGAIN_SECONDS = 5
+PULSE_SECONDS = 3
+SILENCE_SECONDS = 25
+"""After this long with no reply, progress or pulse, whoever took a request is taken to have died."""
 
 
 class Request(Protocol):
@@ -79,18 +83,44 @@ class Bus:
         """
         await self.publish(cast(Message, request))
         key, deadline = _reply_key(request), time.monotonic() + seconds
+        heard_at = time.monotonic()
         with self._redis.shared.watching(key) as watch:
-            while (left := deadline - time.monotonic()) > 0:
+            while (left := min(deadline, heard_at + SILENCE_SECONDS) - time.monotonic()) > 0:
                 bodies = await watch.read(("LPOP", key, ANSWERS_AT_ONCE), min(left, LOOK_AGAIN_SECONDS))
                 for answer in map(Answer.FromString, bodies or ()):
                     if answer.HasField("refusal"):
                         raise Conflict(answer.refusal.en, answer.refusal.zh)
                     if answer.HasField("reply"):
                         return reply_type.FromString(answer.reply)
-                    if on_progress:
+                    if on_progress and answer.progress:
                         on_progress(answer.progress)
+                    heard_at = time.monotonic()
                     watch.ring()
         raise Unavailable("A service did not answer in time. Try again.", "服务没有及时响应，请重试。")
+
+    @contextmanager
+    def working_on(self, request: Request) -> Iterator[None]:
+        """Keep `ask` waiting through slow work. Quick work sends nothing."""
+        loop, key = asyncio.get_running_loop(), _reply_key(request)
+
+        def pulse() -> None:
+            nonlocal timer
+            self._redis.shared.defer("RPUSH", key, Answer().SerializeToString())
+            self._redis.shared.defer("EXPIRE", key, REPLY_TTL_SECONDS)
+            timer = loop.call_later(PULSE_SECONDS, pulse)
+
+        timer = loop.call_later(PULSE_SECONDS, pulse)
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+    async def claim(self, envelope: Envelope, seconds: float) -> bool:
+        """False if a replica has set about sending it within `seconds`. While Redis is down, every replica may."""
+        try:
+            return bool(await self._redis.set(f"sending:{envelope.id}", "", nx=True, px=int(1000 * seconds)))
+        except REDIS_DOWN:
+            return True
 
     async def reply(self, request: Request, reply: Message) -> None:
         await self._answer(request, Answer(reply=reply.SerializeToString()))

@@ -60,8 +60,11 @@ class Outbox:
     async def _sweep(self) -> None:
         await self.forget_sent()
         while bodies := await self._db.read(_abandoned):
-            for body in bodies:
-                await self._send(Envelope.FromString(body))
+            for envelope in map(Envelope.FromString, bodies):
+                # Every process sweeps, and a broker that has fallen behind must not get each message from them all.
+                if not await self._bus.claim(envelope, ABANDONED_AFTER.total_seconds()):
+                    return
+                await self._send(envelope)
             await self.forget_sent()
 
     async def _send(self, envelope: Envelope) -> None:

@@ -1,3 +1,5 @@
+import asyncio
+from contextlib import suppress
 from datetime import UTC, timedelta
 from functools import partial
 
@@ -44,6 +46,7 @@ class _Turns:
         self._planner = planner
         self._recorder = Recorder()
         self._running: set[str] = set()
+        self._was_cut_off = False
 
     async def accept(self, order: RunTurn) -> None:
         now = self._runtime.now()
@@ -61,9 +64,11 @@ class _Turns:
 
     async def keep_leases(self) -> None:
         db, now = self._runtime.db, self._runtime.now()
+        was_cut_off, self._was_cut_off = self._was_cut_off, True
         if self._running:
             await db.write(leases.renew, list(self._running), now)
-        for order in await db.read(leases.abandoned, now):
+        abandoned, self._was_cut_off = await db.read(leases.abandoned, now), False
+        for order in [] if was_cut_off else abandoned:  # the other planners could not renew either, and need a round
             await self._finish(order, _failed(order, _INTERRUPTED))
         await db.write(leases.forget_finished, now)
 
@@ -89,7 +94,11 @@ class _Turns:
             if leases.release(connection, order.turn.id):
                 self._runtime.outbox.add(connection, finished)
 
-        await self._runtime.db.write(finish)
+        while True:  # its user may have read the whole answer, which must outlast the database's outage
+            with suppress(Unavailable):
+                await self._runtime.db.write(finish)
+                break
+            await asyncio.sleep(1)
         turns.ended(order.turn, record, run.timeline if run else None)
 
 

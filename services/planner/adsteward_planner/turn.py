@@ -36,7 +36,8 @@ from adsteward_tool_executor.queries import McpListing, list_mcp_tools, open_to
 log = logging.getLogger(__name__)
 
 MCP_REFRESH_SECONDS = 2
-PICK_UP_SECONDS = 10
+PICK_UP_SECONDS = 20
+"""Longer than Kafka takes to give a dead executor's calls to another."""
 
 _WITHOUT_MODEL = Text("This reply was made without it.", "以上回答未经过模型。")
 

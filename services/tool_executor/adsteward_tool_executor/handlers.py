@@ -82,7 +82,7 @@ async def _answer(runtime: Runtime, registry: Registry, cancellations: Cancellat
     tools = registry.for_caller(caller)
     if turn.dry_run:
         tools = {name: rehearsed(tool) for name, tool in tools.items()}
-    with suppress(Conflict):  # cancelled, which the planner knows too
+    with runtime.bus.working_on(request), suppress(Conflict):  # cancelled, which the planner knows too
         async with Batches(relay) as batches, cancellations.watching(RunKey.of(turn)):
             results = await call_tools(tools, context, calls)
         reply = ToolsCalled(results_json=[result.model_dump_json().encode() for result in results])

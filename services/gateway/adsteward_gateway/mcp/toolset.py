@@ -19,7 +19,7 @@ from adsteward.wire.v1.turns_pb2 import CallTools, ToolCall, ToolsCalled, Turn
 from adsteward_approval.queries import STATUS_NAMES, Approval, Status, get_approval
 from adsteward_tool_executor.queries import list_mcp_tools, open_to
 
-PICK_UP_SECONDS = 10
+PICK_UP_SECONDS = 20
 
 
 @dataclass(frozen=True)
