@@ -1,6 +1,8 @@
 """The bus on Apache Kafka."""
 
 import asyncio
+import logging
+from contextlib import suppress
 from typing import Any
 
 from aiokafka.errors import KafkaError
@@ -16,10 +18,15 @@ MAX_MESSAGE_BYTES = 16 * 2**20
 RETENTION_MS = 7 * 24 * 3_600_000
 CHAT_RETENTION_MS = 30 * 60_000
 SEND_SECONDS = 10
+STOP_SECONDS = 8
+
+_DRIVER_LOGS = ("", ".cluster", ".conn", ".consumer.fetcher", ".consumer.group_coordinator", ".producer.sender")
 
 
 class Kafka:
     def __init__(self, settings: Settings) -> None:
+        for name in _DRIVER_LOGS:  # without Kafka, each consumer writes dozens of lines a second
+            logging.getLogger(f"aiokafka{name}").filters = broker_log.filters
         self.cluster = KafkaCluster(settings)
         self._broker = KafkaBroker(
             self.cluster.servers,
@@ -62,7 +69,8 @@ class Kafka:
             raise kafka_unavailable(error) from error
 
     async def stop(self) -> None:
-        await self._broker.stop()
+        with suppress(TimeoutError):  # the producer would wait for ever to send what a dead broker has not taken
+            await asyncio.wait_for(self._broker.stop(), STOP_SECONDS)
 
     async def ping(self) -> None:
         # The broker's own ping only tells whether the producer is open.
