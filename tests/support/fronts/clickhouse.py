@@ -5,7 +5,9 @@ import io
 import re
 import sys
 import tempfile
+import threading
 from contextlib import closing
+from functools import cache
 
 import chdb
 import lz4.frame
@@ -18,13 +20,21 @@ _NOT_SETTINGS = re.compile(
 )
 
 
+@cache
+def session(folder, thread, database, settings):
+    """One for each choice of settings, so that a request's settings reach no other."""
+    engine = chdb.connect(folder)
+    engine.query(f"USE `{database}`")
+    if settings:
+        engine.query(f"SET {settings}")
+    return engine
+
+
 def execute(folder, body, fields):
-    """The result and its format. A request has a session of its own, so its settings end with it."""
-    with closing(chdb.connect(folder)) as engine, tempfile.NamedTemporaryFile() as rows:
-        if database := fields.get("database"):
-            engine.query(f"USE `{database}`")
-        if settings := [f"{name} = '{value}'" for name, value in fields.items() if not _NOT_SETTINGS.fullmatch(name)]:
-            engine.query(f"SET {', '.join(settings)}")
+    """The result and its format."""
+    settings = ", ".join(f"{name} = '{value}'" for name, value in fields.items() if not _NOT_SETTINGS.fullmatch(name))
+    engine = session(folder, threading.get_ident(), fields.get("database", "default"), settings)
+    with tempfile.NamedTemporaryFile() as rows:
         if insert := _INSERT.match(body):
             rows.write(body[insert.end() :])
             rows.flush()
