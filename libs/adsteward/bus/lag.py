@@ -1,5 +1,6 @@
 """How far each group is behind. The broker is asked, so a group shows even when none of its members is alive."""
 
+import asyncio
 import pkgutil
 from contextlib import AsyncExitStack
 from functools import cache
@@ -54,9 +55,10 @@ async def _on_kafka(settings: Settings) -> Lag:
         await consumer.start()
         # The ends come first, so that what is sent and handled meanwhile never looks like lag.
         starts, ends = await consumer.beginning_offsets(parts), await consumer.end_offsets(parts)
-        for group_id in ids:
+        commits = await asyncio.gather(*map(admin.list_consumer_group_offsets, ids))
+        for group_id, committed in zip(ids, commits, strict=True):
             topic, _, group = group_id.rpartition(".")
-            done = {part: at.offset for part, at in (await admin.list_consumer_group_offsets(group_id)).items()}
+            done = {part: at.offset for part, at in committed.items()}
             own = (part for part in parts if part.topic == topic)
             lag[topic, group] = sum(max(0, ends[part] - max(starts[part], done.get(part, 0))) for part in own)
     return lag

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import UTC, datetime
+from typing import TypeVar
 
 from prometheus_client.core import GaugeMetricFamily
 from sqlalchemy import Connection, func, select
@@ -10,10 +11,11 @@ from adsteward.bus.lag import consumer_lag
 from adsteward.bus.tables import dead_letters, outbox
 from adsteward.runtime import Runtime
 
+Labels = TypeVar("Labels", bound=tuple[str, ...])
 Reading = Callable[[Runtime], Awaitable[list[GaugeMetricFamily]]]
 
 
-def gauge(name: str, meaning: str, labels: list[str], values: Mapping[tuple[str, ...], float]) -> GaugeMetricFamily:
+def gauge(name: str, meaning: str, labels: list[str], values: Mapping[Labels, float]) -> GaugeMetricFamily:
     family = GaugeMetricFamily(f"adsteward_{name}", meaning, labels=labels)
     for key, value in values.items():
         family.add_metric(key, value)
@@ -27,7 +29,7 @@ def age(since: datetime | None, now: datetime) -> float:
 
 async def of_the_broker(runtime: Runtime) -> list[GaugeMetricFamily]:
     lag = await consumer_lag(runtime.settings, runtime.redis)
-    return [gauge("consumer_lag_messages", "Messages that a group has yet to handle.", ["topic", "group"], {**lag})]
+    return [gauge("consumer_lag_messages", "Messages that a group has yet to handle.", ["topic", "group"], lag)]
 
 
 async def of_the_tables(runtime: Runtime) -> list[GaugeMetricFamily]:

@@ -31,7 +31,7 @@ def _read(connection: Connection, now: datetime) -> list[GaugeMetricFamily]:
     undecided = ages.get(Status.PENDING, 0)
     unexecuted = max(ages.get(Status.APPROVED, 0), ages.get(Status.EXECUTING, 0))
     return [
-        gauge("approvals", "Approvals that have not been settled.", ["status"], {**by_status}),
+        gauge("approvals", "Approvals that have not been settled.", ["status"], by_status),
         gauge("approval_oldest_pending_seconds", "The longest wait for a decision.", [], {(): undecided}),
         gauge("change_oldest_unexecuted_seconds", "The longest wait of an approved change.", [], {(): unexecuted}),
     ]

@@ -42,7 +42,8 @@ def get_approval(connection: Connection, workspace_id: str, approval_id: str) ->
 
 def traceparent_of(connection: Connection, workspace_id: str, approval_id: str) -> str | None:
     this = (approvals.c.workspace_id == workspace_id, approvals.c.id == approval_id)
-    return connection.scalar(select(approvals.c.traceparent).where(*this))
+    traceparent: str | None = connection.scalar(select(approvals.c.traceparent).where(*this))
+    return traceparent
 
 
 def statuses(connection: Connection, workspace_id: str, approval_ids: Sequence[str]) -> dict[str, Status]:

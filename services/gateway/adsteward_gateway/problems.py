@@ -48,10 +48,10 @@ async def respond(request: Request, error: Exception) -> Response:
         if problem.retry_after:
             headers = {"Retry-After": str(problem.retry_after)}
         detail = problem.text.to(language_of(request.headers.get("accept-language", "")))
-    if status in (429, 503):
-        metrics.count_refusal(
-            "overloaded" if code == "overloaded" else "rate_limit" if status == 429 else "unavailable"
-        )
+    if status == 429:
+        metrics.count_refusal("rate_limit")
+    elif status == 503:
+        metrics.count_refusal("overloaded" if code == "overloaded" else "unavailable")
     body = ProblemDetails(title=HTTPStatus(status).phrase, status=status, detail=detail, code=code)
     return Response(body.model_dump_json(), status, headers, _MEDIA_TYPE)
 
