@@ -18,7 +18,7 @@ from adsteward.wire.v1.turns_pb2 import Turn
 KEEP_SECONDS = 600
 QUIET_SECONDS = 10
 BATCHES_AT_ONCE = 20
-START_WITHIN_SECONDS = 25
+START_WITHIN_SECONDS = 20
 """A turn that no planner has started by then is dropped, and its client is told."""
 
 EVENT_ID = r"^turn_[0-9a-f]+:\d{1,15}-\d{1,9}:\d{1,9}$"
@@ -87,14 +87,14 @@ async def follow(
         if batch:
             position, [entries] = batch.encode(), await redis.shared.run(("XRANGE", key.stream, batch, batch))
         with redis.shared.watching(key.stream) as watch:
-            while time.monotonic() < deadline:
+            while entries or time.monotonic() < deadline:
                 for position, (kind, lines) in entries:
                     yield _frames(key, position, lines, skip)
                     if kind == b"last":
                         return
                     skip, deadline = 0, time.monotonic() + longest_turn + START_WITHIN_SECONDS
                 read = ("XREAD", "COUNT", BATCHES_AT_ONCE, "STREAMS", key.stream, position)
-                found = await watch.read(read, QUIET_SECONDS)
+                found = await watch.read(read, min(QUIET_SECONDS, deadline - time.monotonic()))
                 [entries] = found.values() if found else [[]]
                 if not entries:
                     yield b": waiting\n\n"  # keeps proxies from closing a quiet stream

@@ -60,6 +60,7 @@ class BatchReader:
             **self._cluster.options,
             group_id=self.group,
             enable_auto_commit=False,
+            retry_backoff_ms=kafka.RETRY_MS,
             auto_offset_reset="earliest",
             isolation_level="read_committed",
             fetch_min_bytes=GATHER_BYTES,

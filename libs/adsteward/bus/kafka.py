@@ -19,6 +19,8 @@ RETENTION_MS = 7 * 24 * 3_600_000
 CHAT_RETENTION_MS = 30 * 60_000
 SEND_SECONDS = 10
 STOP_SECONDS = 8
+RETRY_MS = 500
+"""At the default of 100, waiting for a dead broker takes more CPU than working does."""
 
 _DRIVER_LOGS = ("", ".cluster", ".conn", ".consumer.fetcher", ".consumer.group_coordinator", ".producer.sender")
 
@@ -34,6 +36,7 @@ class Kafka:
             acks="all",
             enable_idempotence=True,
             max_request_size=MAX_MESSAGE_BYTES,
+            retry_backoff_ms=RETRY_MS,
             apply_types=False,
             logger=broker_log,
             decoder=_raw_body,
