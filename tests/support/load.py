@@ -31,7 +31,10 @@ CAMPAIGNS = 40
 BUDGET = 5000
 CALM_SECONDS = 3
 GIVE_UP_SECONDS = 180
-OPEN = ("pending", "approved", "executing", "unknown")
+STORED_WITHIN_SECONDS = 30
+OPEN = ("pending", "approved", "executing")
+WRITES = {"executed": (1,), "rejected": (0,), "unknown": (0, 1)}
+"""How often a change with this status may be on the platform. It is `unknown` if its worker died around the write."""
 
 
 def yesterday():
@@ -215,11 +218,13 @@ class Load:
         body, decision = {"changes": [set_budget(BUDGET + number, campaign_id)]}, "approve" if number % 5 else "reject"
         proposed = await self._insist("POST", "/approvals", body, headers={"Idempotency-Key": new_id()})
         path = f"/approvals/{proposed['id']}"
-        self._decided[remote_id, Decimal(BUDGET + number)] = decision
         await asyncio.gather(*(self._insist("POST", f"{path}/decision", {"decision": decision}) for _ in range(2)))
         while (approval := await self._insist("GET", path))["status"] in OPEN:  # noqa: ASYNC110
             await asyncio.sleep(0.5)
-        assert approval["status"] == {"approve": "executed", "reject": "rejected"}[decision], approval
+        assert approval["status"] in {"approve": ("executed", "unknown"), "reject": ("rejected",)}[decision], approval
+        self._decided[remote_id, Decimal(BUDGET + number)] = approval["status"]
+        if approval["status"] == "unknown":  # for five minutes, later changes of its campaign would wait
+            return "unknown"
         self._free_campaigns.put_nowait(campaign)
         return "done"
 
@@ -255,8 +260,12 @@ class Load:
         return items
 
     async def _audit(self):
+        """A turn whose client was given an error may be stored later. What is doubled stays so."""
         for check in (self._audit_chats, self._audit_approvals, self._audit_rows):
-            self.violations += [fault async for fault in check()]
+            deadline = time.monotonic() + STORED_WITHIN_SECONDS
+            while (faults := [fault async for fault in check()]) and time.monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(2)
+            self.violations += faults
         if count := (await self._insist("GET", "/status"))["dead_letters"]:
             self.violations.append(f"{count} dead letters")
 
@@ -282,9 +291,9 @@ class Load:
         if (count := len(changes) - names.total()) != len(self._decided):
             yield f"{len(self._decided)} proposals made {count} approvals"
         written = Counter((each.id, each.values["daily_budget"]) for each in self._platform.writes)
-        approved = Counter(effect for effect, decision in self._decided.items() if decision == "approve")
-        if written != approved:
-            yield f"the platform lacks {approved - written}, and has {written - approved} too many"
+        for effect in {*written, *self._decided}:
+            if written[effect] not in WRITES.get(status := self._decided.get(effect), ()):
+                yield f"{effect} is {status}, and was written {written[effect]} times"
         steps = Counter((entry["approval_id"], entry["action"]) for entry in await self._all("/audit"))
         if repeated := [step for step, count in steps.items() if step[0] and count > 1]:
             yield f"the audit log repeats {repeated}"

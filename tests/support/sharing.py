@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 KAFKA = "kafka"
-SLOW_FIRST = ("tests/faults/", "tests/cli/", "tests/console/", KAFKA)
+SLOW_FIRST = ("tests/cluster/", "tests/faults/", "tests/cli/", "tests/console/", KAFKA)
 
 
 def share_out(items):
