@@ -111,7 +111,7 @@ async def worked(watched):
 
     async def settled():
         scrape = await watched.scrape()
-        return scrape.total("turns_total") == 4 and scrape.total("turns_running") == 0 and scrape
+        return [scrape.total(name) for name in ("turns_total", "turns_running", "reading_ok")] == [4, 0, 3] and scrape
 
     return await eventually(settled)
 
