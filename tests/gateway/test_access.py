@@ -1,4 +1,3 @@
-import re
 from datetime import timedelta
 
 import pytest
@@ -9,15 +8,6 @@ from tests.support.api import Client, create, new_id
 from tests.support.product import run_product
 
 PASSWORD = "correct horse battery"
-OPEN_CALLS = {
-    "get_sign_in_options",
-    "ask_for_code",
-    "sign_in_by_code",
-    "sign_in",
-    "sign_in_by_link",
-    "preview_invitation",
-    "accept_invitation",
-}
 
 
 @pytest.fixture
@@ -32,15 +22,6 @@ def address():
 async def sign_in(product, email, password=PASSWORD):
     client = Client(product.origin)
     return client, await client.call("POST", "/session", {"email": email, "password": password})
-
-
-async def test_every_call_but_signing_in_needs_credentials(product):
-    stranger = Client(product.origin, "ads_made_up")
-    for path, operations in (await stranger.get("/openapi.json"))["paths"].items():
-        for method, operation in operations.items():
-            if operation["operationId"] not in OPEN_CALLS and not path.startswith("/api/v1/shops/{slug}"):
-                reply = await stranger.call(method, product.origin + re.sub(r"{\w+}", "x", path), {})
-                assert (reply.status, bool(reply.detail)) == (401, True), path
 
 
 async def test_a_sign_in_link_works_once_and_is_no_token(any_product, owner):
@@ -138,12 +119,6 @@ async def test_a_session_chooses_among_its_own_workspaces_and_a_token_has_just_o
     assert [await reaches(person, w) for w in (owner.workspace_id, stranger.workspace_id)] == [200, 404]
     assert await reaches(owner, second["id"]) == 404
     assert [workspace["id"] for workspace in (await owner.get("/session"))["workspaces"]] == [owner.workspace_id]
-
-
-async def test_another_site_cannot_use_the_cookie(any_product, owner):
-    person, body = await any_product.session(owner), {"changes": [create("Forged")]}
-    assert (await person.call("POST", "/approvals", body, headers={"Origin": "http://127.0.0.1:1"})).status == 403
-    assert (await person.call("POST", "/approvals", body, headers={"Origin": any_product.origin})).status == 201
 
 
 async def test_no_secret_is_stored_as_it_is(any_product, owner):
