@@ -2,14 +2,17 @@ import { Badge } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api, body, type Schemas } from "~/api/client";
 import { nameOf } from "~/i18n/catalog";
+import { useHasRole } from "~/session/context";
 import { Loaded } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
 import { Panel, Row } from "~/ui/Panel";
+import { DeadLetters } from "./DeadLetters";
 import { EmbeddingRow } from "./EmbeddingRow";
 import { useMessages } from "./messages";
 
 export default function StatusPage() {
   const t = useMessages();
+  const isOwner = useHasRole("owner");
   const status = useQuery({
     queryKey: ["status"],
     queryFn: () => api.GET("/api/v1/status").then(body),
@@ -52,6 +55,7 @@ export default function StatusPage() {
                 <Badge color="gray">{version}</Badge>
               </Row>
             </Panel>
+            {isOwner && dead_letters > 0 && <DeadLetters count={dead_letters} />}
           </>
         )}
       </Loaded>
