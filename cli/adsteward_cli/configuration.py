@@ -35,13 +35,17 @@ def database_url(settings: Settings) -> str:
     return settings.database_url or f"sqlite:///{settings.home / 'records.db'}"
 
 
+def clickhouse_url(settings: Settings) -> str:
+    return settings.clickhouse_url or f"{EMBEDDED}{settings.home / 'clickhouse'}"
+
+
 @asynccontextmanager
 async def with_embedded_stores(settings: Settings, origin: str) -> AsyncIterator[Settings]:
     async with AsyncExitStack() as stack:
         filled = {
             "database_url": database_url(settings),
             "redis_url": settings.redis_url or await stack.enter_async_context(child_redis(settings.home / "redis")),
-            "clickhouse_url": settings.clickhouse_url or f"{EMBEDDED}{settings.home / 'clickhouse'}",
+            "clickhouse_url": clickhouse_url(settings),
             "secret_key": settings.secret_key or SecretStr(Home(settings.home).secret_key()),
             "public_url": settings.public_url or origin,
         }

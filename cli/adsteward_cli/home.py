@@ -24,6 +24,7 @@ class Home:
         self.path = path.expanduser().absolute()
         self._lock = self.path / "up.lock"
         self._address = self.path / "up.json"
+        self._key = self.path / "secret.key"
 
     def create(self) -> None:
         os.umask(0o077)  # everything that this process and its children write is private
@@ -59,10 +60,15 @@ class Home:
         return None
 
     def secret_key(self) -> str:
-        path = self.path / "secret.key"
-        if not path.exists():
-            _write_whole(path, secrets.token_urlsafe(32))
-        return path.read_text().strip()
+        if not self._key.exists():
+            self.store_key(secrets.token_urlsafe(32))
+        return self._key.read_text().strip()
+
+    def stored_key(self) -> str | None:
+        return self.secret_key() if self._key.exists() else None
+
+    def store_key(self, key: str) -> None:
+        _write_whole(self._key, key)
 
 
 def _try_lock(descriptor: int, mode: int, pause: float = 0) -> bool:

@@ -3,7 +3,20 @@
 import click
 
 from adsteward.errors import Problem
-from adsteward_cli.commands import admin, approvals, ask, audit, evaluate, imports, mcp, migrate, reindex, servers
+from adsteward_cli.commands import (
+    admin,
+    approvals,
+    ask,
+    audit,
+    dead_letters,
+    evaluate,
+    imports,
+    mcp,
+    migrate,
+    operations,
+    reindex,
+    servers,
+)
 
 
 class _Command(click.Group):
@@ -33,5 +46,9 @@ for command in (
     audit.audit,
     reindex.reindex,
     evaluate.evaluate,
+    operations.doctor,
+    operations.backup,
+    operations.restore,
+    dead_letters.dead_letters,
 ):
     main.add_command(command)

@@ -17,6 +17,7 @@ from adsteward_cli import http_server, monitoring, wiring
 from adsteward_cli.configuration import with_embedded_stores
 from adsteward_cli.demo_shop import fill_demo_shop
 from adsteward_cli.home import Address, Home
+from adsteward_cli.operations.sharing import sharing
 from adsteward_gateway import accounts, credentials, workspaces
 from adsteward_gateway.credentials import Kind
 from adsteward_gateway.queries import list_memberships
@@ -36,6 +37,7 @@ async def run_everything(settings: Settings, listener: socket.socket, demo: bool
     async with (
         with_embedded_stores(settings, origin) as filled,
         monitoring.running(filled, "adsteward", wiring.SERVICES, listener.getsockname()[0]) as runtime,
+        sharing(Home(settings.home), runtime.warehouse),
     ):
         session, link = await runtime.db.write(_admit_owner, runtime)
         if demo:

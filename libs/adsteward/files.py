@@ -1,9 +1,9 @@
 """Whole files by key, in a folder or in S3-compatible storage."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -62,6 +62,13 @@ class Files:
         for key in keys:
             with _reaching(), suppress(FileNotFoundError):
                 await self._store.delete_async(key)
+
+    async def everything(self) -> AsyncIterator[tuple[str, datetime]]:
+        """Each key, and when its file was written."""
+        with _reaching():
+            async for some in self._store.list():
+                for found in some:
+                    yield found["path"], found["last_modified"]
 
     async def ping(self) -> None:
         """Lists, since asking for a file can't tell a missing file from a missing bucket."""

@@ -48,7 +48,7 @@ async def run_picture_site():
 @asynccontextmanager
 async def run_s3():
     """The calls of S3 that the file store makes, on a bucket `shop`. Gives the settings that reach it."""
-    objects = {}
+    objects, written = {}, "<LastModified>2026-01-04T00:00:00Z</LastModified>"
 
     async def serve(request):
         key = request.match_info.get("key")
@@ -57,7 +57,11 @@ async def run_s3():
         if request.match_info["bucket"] != "shop" or (key and request.method == "GET" and key not in objects):
             return web.Response(status=404)
         if not key:
-            return web.Response(text="<ListBucketResult></ListBucketResult>")
+            listed = "".join(
+                f"<Contents><Key>{name}</Key><Size>{len(content)}</Size>{written}</Contents>"
+                for name, content in objects.items()
+            )
+            return web.Response(text=f"<ListBucketResult>{listed}</ListBucketResult>")
         if request.method == "PUT":
             objects[key] = await request.read()
         elif request.method == "DELETE":

@@ -25,6 +25,7 @@ from adsteward.errors import Unavailable
 P = ParamSpec("P")
 T = TypeVar("T")
 
+MIGRATIONS = Path(__file__).with_name("migrations")
 POSTGRESQL_CONNECTIONS = 8
 # Without these, one frozen replica that holds a lock would in time hold every thread of the others.
 _POSTGRESQL_TIMEOUTS = "-c lock_timeout=5s -c idle_in_transaction_session_timeout=20s"
@@ -104,7 +105,7 @@ class Database:
 
     async def migrate(self) -> None:
         """Bring the schema up to date. Safe when several processes start at once."""
-        await self.write(_upgrade)
+        await self.write(upgrade)
 
     async def empty_journal(self) -> None:
         """SQLite zeroes deleted rows, but its write-ahead log keeps the pages as they were."""
@@ -172,7 +173,7 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, revision: str = "head") -> None:
     from alembic import command
     from alembic.config import Config
 
@@ -180,5 +181,5 @@ def _upgrade(connection: Connection) -> None:
         connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
     lock(connection, "migrations")
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    command.upgrade(config, "head")
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
