@@ -95,6 +95,9 @@ GATEWAY = [
     Call("GET /invitations", OWNER),
     Call("POST /invitations", OWNER, {"email": "new@example.com", "role": "viewer"}),
     Call("DELETE /invitations/{invitation_id}", OWNER),
+    *reads(OWNER, "/dead-letters", "/dead-letters/{letter_id}"),
+    Call("POST /dead-letters/{letter_id}/replay", OWNER, ids={"letter_id": "replayed_id"}),
+    Call("DELETE /dead-letters/{letter_id}", OWNER),
 ]
 
 CONVERSATION = [

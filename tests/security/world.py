@@ -19,6 +19,7 @@ from adsteward_gateway.auth import SESSION_COOKIE
 from adsteward_gateway.tables import members
 from adsteward_shop.storefront.tickets import with_tickets
 from tests.security.fence import fenced
+from tests.operations import letters
 from tests.support import accounts, bidding, catalog, channels, datasets, leads, mandates
 from tests.support.api import Client, create, eventually, new_id, set_budget, set_status
 from tests.support.office import run_office
@@ -141,6 +142,8 @@ class World:
         self.ids["channel_id"] = (await self.robot.connect(self.owner, name=STAFF))["id"]
         await channels.notify(self.product, self.owner, STAFF)
         await self._first("notice_id", "/notices")
+        for name in ("letter_id", "replayed_id"):
+            self.ids[name] = await letters.bury(self.product, letters.notice(self.owner, STAFF), "notifications")
 
     async def _ads(self):
         with accounts.later(self.product, days=-40):  # a change made today would explain the alert away
