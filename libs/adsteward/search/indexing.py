@@ -7,12 +7,26 @@ from datetime import timedelta
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Row, Select, bindparam, case, delete, func, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    case,
+    delete,
+    exists,
+    func,
+    or_,
+    select,
+    update,
+)
 
 from adsteward.db.database import insert_new
 from adsteward.errors import Unavailable
 from adsteward.runtime import Runtime
 from adsteward.search.corpus import Corpus, Passage, Scope
+from adsteward.search.embedder import Embedder
 from adsteward.search.store import Point, Store
 from adsteward.search.tables import BY_WORDS, NOT_INDEXED, passages, stale_points
 from adsteward.search.terms import passage_terms
@@ -30,6 +44,13 @@ LEFT_TO_ITS_WRITER = timedelta(seconds=5)
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
+# An idle sweep asks only this, and building a statement costs more than running it.
+_IS_BEHIND = select(
+    exists().where(stale_points.c.corpus == bindparam("corpus"))
+    | exists().where(passages.c.corpus == bindparam("corpus"), passages.c.indexed < bindparam("wanted"))
+    | exists().where(passages.c.corpus == bindparam("corpus"), passages.c.indexed > bindparam("wanted"))
+)
+
 
 def keep_up(runtime: Runtime, corpus: Corpus) -> None:
     """Catch up in the background after an outage, a crash, a change of model or the loss of the index."""
@@ -41,7 +62,8 @@ def keep_up(runtime: Runtime, corpus: Corpus) -> None:
             if time.monotonic() >= next_audit:
                 await audit(runtime, corpus)
                 next_audit = time.monotonic() + AUDIT_SECONDS
-            await catch_up(runtime, corpus)
+            if await runtime.db.read(_is_behind, corpus, runtime.search.embedder):
+                await catch_up(runtime, corpus)
 
     runtime.tasks.every(SWEEP_SECONDS, sweep)
 
@@ -179,6 +201,11 @@ def _searched(row: Row[*tuple[Any, ...]]) -> str:
 
 def _first(count: int, *conditions: ColumnElement[bool]) -> Select[*tuple[Any, ...]]:
     return select(passages).where(*conditions).limit(count)
+
+
+def _is_behind(connection: Connection, corpus: Corpus, embedder: Embedder) -> bool:
+    wanted = BY_WORDS if embedder.state == "off" else embedder.key
+    return bool(connection.scalar(_IS_BEHIND, {"corpus": corpus.name, "wanted": wanted}))
 
 
 def _read(connection: Connection, statement: Select[*tuple[Any, ...]]) -> Rows:
