@@ -219,7 +219,9 @@ class Tool:
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:
-        return self._own_model or create_model(self.name, __base__=Body, **self._fields)
+        # Pydantic would search the whole call stack for a source that this model does not have.
+        sourceless = {"use_attribute_docstrings": False}
+        return self._own_model or create_model(self.name, __base__=Body, __cls_kwargs__=sourceless, **self._fields)
 
 
 def tool_spec(name: str, description: str, arguments: type[BaseModel] | dict[str, Any]) -> ToolSpec:
