@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from datetime import UTC, datetime
 from typing import TypeVar
 
 import click
@@ -11,7 +12,6 @@ from sqlalchemy import Connection
 from adsteward.db.database import Database
 from adsteward.errors import describe_invalid
 from adsteward.identity import Role
-from adsteward.runtime import system_clock
 from adsteward_cli.configuration import database_url, load_settings
 from adsteward_cli.home import Home
 from adsteward_gateway import accounts, credentials, workspaces
@@ -31,7 +31,7 @@ def create_workspace(
         raise describe_invalid(error.errors()) from None
 
     def create(connection: Connection) -> dict[str, str]:
-        now = system_clock()
+        now = datetime.now(UTC)
         if not address:
             owner = accounts.local_owner(connection, now)
         elif account := accounts.account_by_email(connection, address):
@@ -59,7 +59,7 @@ def sign_in_link(email: str | None, forget_password: bool) -> str:
         raise click.ClickException("adsteward is not running here. Start `adsteward up`, or set ADSTEWARD_PUBLIC_URL.")
 
     def issue(connection: Connection) -> str:
-        now = system_clock()
+        now = datetime.now(UTC)
         if email is None:
             user_id = accounts.local_owner(connection, now)
         elif account := accounts.account_by_email(connection, email.strip().lower()):
