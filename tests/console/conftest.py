@@ -12,6 +12,13 @@ PATIENCE_MS = 30_000
 # A violation that a script catches, such as a probe for eval, is otherwise not logged.
 LOG_VIOLATIONS = "addEventListener('securitypolicyviolation', event => console.error(event.violatedDirective))"
 
+# One spinner, skeleton or caret has Chromium draw the page 60 times a second, with no graphics card to do it.
+KEEP_STILL = """{
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("*, ::before, ::after { animation: none !important; caret-animation: manual !important }");
+    document.adoptedStyleSheets.push(sheet);
+}"""
+
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -43,13 +50,19 @@ class Browsers:
         context.on("console", self._note)
         context.on("weberror", lambda failure: self.faults.append(str(failure.error)))
         await context.add_init_script(LOG_VIOLATIONS)
+        await context.add_init_script(KEEP_STILL)
         return await context.new_page()
 
-    async def signed_in(self, product, client, **options):
+    async def signed_in(self, product, client, path="/", **options):
+        """Opens `path`. Following the sign-in link in the page would load the console once or twice more."""
         page = await self.signed_out(**options)
-        await page.goto(await product.sign_in_link(client))
-        await expect(page.get_by_role("textbox")).to_be_visible()
-        assert page.url == f"{product.origin}/"
+        secret = (await product.sign_in_link(client)).partition("#")[2]
+        await page.request.post(
+            f"{product.origin}/api/v1/session/link", data={"secret": secret}, fail_on_status_code=True
+        )
+        await page.goto(f"{product.origin}{path}")
+        if path == "/":
+            await expect(page.get_by_role("textbox")).to_be_visible()
         return page
 
     def expect_errors(self, *fragments):

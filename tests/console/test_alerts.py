@@ -17,8 +17,7 @@ async def test_an_operator_proposes_a_cap_acknowledges_and_mutes(browsers, produ
         for age in range(1, 30)
     ]
     await workspace.post("/performance", {"rows": rows})
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/alerts")
+    page = await browsers.signed_in(product, workspace, "/alerts")
 
     await button(page, "Check now").click()
     card = page.get_by_role("region", name=f"Spend spiked: {MARKUP}")

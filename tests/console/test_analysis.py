@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.async_api import expect
 
 from adsteward.wire.v1.campaigns_pb2 import StartDemo
+from adsteward_campaigns import simulation
 from tests.support.api import create, eventually, set_budget
 
 
@@ -13,8 +14,7 @@ async def test_the_performance_page_says_what_changed_and_why(browsers, product,
     today = datetime.now(UTC).date()
     rows = [day | {"date": str(today - timedelta(back)), "conversions": count} for back, count in ((45, 100), (15, 50))]
     await workspace.post("/performance", {"rows": rows})
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/performance")
+    page = await browsers.signed_in(product, workspace, "/performance")
     panel = page.get_by_role("region", name="Against the period before")
 
     await panel.get_by_text("What changed?").click()
@@ -23,14 +23,14 @@ async def test_the_performance_page_says_what_changed_and_why(browsers, product,
     await expect(panel).to_contain_text("Mainly because CVR fell: CPA 20.00 USD, up 100.00% from 10.00 USD.")
 
 
-async def test_a_creative_in_the_tree_opens_its_figures_and_changes_are_marked(browsers, product):
+async def test_a_creative_in_the_tree_opens_its_figures_and_changes_are_marked(browsers, product, monkeypatch):
+    monkeypatch.setattr(simulation, "HISTORY_DAYS", 31)
     demo = await product.workspace(demo=True)
     await product.runtime.bus.publish(StartDemo(workspace_id=demo.workspace_id))
     await eventually(lambda: has_figures(demo, "c2"))
     creative = (await demo.get("/campaigns/c2"))["ad_groups"][0]["ads"][0]["creative"]
     await demo.apply(set_budget(4321, "c2"))
-    page = await browsers.signed_in(product, demo)
-    await page.goto(f"{product.origin}/campaigns/c2")
+    page = await browsers.signed_in(product, demo, "/campaigns/c2")
     await page.get_by_role("link", name=creative["headline"]).click()
 
     await expect(page.get_by_role("main")).to_contain_text(f"Creative: {creative['headline']}")
@@ -54,8 +54,7 @@ async def test_the_trend_says_what_it_leaves_out_and_only_answerable_questions_s
     period = "Reporting starts,Reporting ends,Campaign name,Amount spent (USD)\n2025-03-01,2025-03-31,Social,3100"
     for report in (daily, period):
         (await workspace.upload("/imports", "report.csv", report.encode())).ok()
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/performance")
+    page = await browsers.signed_in(product, workspace, "/performance")
     await expect(page.get_by_role("note").filter(has_text="2025-03-31 has no daily rows")).to_be_visible()
     await expect(page.get_by_text("What changed?")).to_be_visible()
     await expect(page.get_by_text("Why did CPA move?")).to_have_count(0)

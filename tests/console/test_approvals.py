@@ -9,8 +9,7 @@ from tests.support.api import create, set_status
 async def test_a_promotion_is_previewed_approved_discussed_and_undone(browsers, product, workspace):
     await stock(workspace)
     await workspace.apply(set_status("active"))
-    page = await browsers.signed_in(product, workspace, **PHONE)
-    await page.goto(f"{product.origin}/campaigns/c1")
+    page = await browsers.signed_in(product, workspace, "/campaigns/c1", **PHONE)
     await button(page, "Change budget").click()
     form = page.get_by_role("dialog")
     await form.get_by_label("Daily budget").fill("600")
@@ -40,8 +39,7 @@ async def test_a_promotion_is_previewed_approved_discussed_and_undone(browsers, 
 
 async def test_a_long_batch_is_folded_and_an_owner_sets_a_cap(browsers, product, workspace):
     approval_id = await workspace.propose(*(create(f"Store {number}") for number in range(12)))
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/approvals/{approval_id}")
+    page = await browsers.signed_in(product, workspace, f"/approvals/{approval_id}")
     await expect(page.get_by_text("All of it is applied, or none.")).to_be_visible()
     await button(page, "Show all 12 changes").click()
     await expect(page.get_by_text("Store 11", exact=True)).to_be_visible()

@@ -24,9 +24,7 @@ def cube():
 async def open_bids(browsers, product, workspace, **options):
     await workspace.apply(create(MARKUP), create("Summer"))
     await workspace.apply(set_status("active", "c1"), set_status("active", "c2"))
-    page = await browsers.signed_in(product, workspace, **options)
-    await page.goto(f"{product.origin}/bidding?campaign=c1")
-    return page
+    return await browsers.signed_in(product, workspace, "/bidding?campaign=c1", **options)
 
 
 async def approve_and_return(page):

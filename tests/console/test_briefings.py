@@ -38,8 +38,7 @@ async def test_a_daily_brief_is_made_downloaded_sent_and_printed(browsers, produ
 async def test_the_schedule_and_a_weekly_report_on_a_phone_in_chinese(browsers, product, workspace):
     await stock(workspace)
     await workspace.post("/briefings", {"kind": "weekly"})
-    page = await browsers.signed_in(product, workspace, locale="zh-CN", **PHONE)
-    await page.goto(f"{product.origin}/reports")
+    page = await browsers.signed_in(product, workspace, "/reports", locale="zh-CN", **PHONE)
 
     await page.locator("label", has_text="周报").click()
     await field(page, "周报的发送日").select_option(label="周五")

@@ -21,8 +21,7 @@ async def test_a_target_keywords_and_a_new_campaign_reach_the_platform(browsers,
     async with google.Mock(currency="EUR") as mock:
         campaign = mock.add_campaign(takes_target="target_cpa", target=20, negatives={Negative("jobs", "exact")})
         await connect(workspace, mock)
-        page = await browsers.signed_in(product, workspace)
-        await page.goto(f"{product.origin}/campaigns/c1")
+        page = await browsers.signed_in(product, workspace, "/campaigns/c1")
         await expect(page.get_by_text("Tea House · Google Ads")).to_be_visible()
 
         await button(page, "Change target").click()
@@ -51,8 +50,7 @@ async def test_only_what_the_account_supports_is_offered_at_the_level_that_owns_
         group = mock.add_ad_group(mock.add_campaign(daily_budget=None), daily_budget=100)
         ad = mock.add_ad(group)
         account = await connect(workspace, mock)
-        page = await browsers.signed_in(product, workspace, **PHONE)
-        await page.goto(f"{product.origin}/campaigns/c1")
+        page = await browsers.signed_in(product, workspace, "/campaigns/c1", **PHONE)
         await expect(button(page, "Clone")).to_be_visible()
         for name in ("Change budget", "Change keywords"):
             await expect(button(page, name)).to_have_count(0)

@@ -8,7 +8,10 @@ from tests.console.browsing import button, field, go_to, say, stock, turn_ends
 async def test_a_question_leads_to_a_proposal_that_is_approved_and_executed(browsers, any_product):
     workspace = await any_product.workspace()
     await stock(workspace)
-    page = await browsers.signed_in(any_product, workspace)
+    page = await browsers.signed_out()
+    await page.goto(await any_product.sign_in_link(workspace))
+    await expect(page.get_by_role("textbox")).to_be_visible()
+    assert page.url == f"{any_product.origin}/"
 
     await button(page, "How did c2 do in the last 7 days?").click()
     answer = page.get_by_role("article")

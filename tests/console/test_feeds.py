@@ -6,9 +6,8 @@ SHEET = f"Name\tPrice (UK)\tPrice (USA)\tCost\nLamp {MARKUP}\tGBP 40\tUSD 52.50\
 
 
 async def test_a_doubt_is_settled_in_the_preview_and_the_file_is_imported(browsers, product, workspace):
-    page = await browsers.signed_in(product, workspace, **PHONE)
+    page = await browsers.signed_in(product, workspace, "/products", **PHONE)
     browsers.expect_errors("status of 422")
-    await page.goto(f"{product.origin}/products")
     async with page.expect_file_chooser() as chooser:
         await button(page, "Import products").first.click()
     await (await chooser.value).set_files({"name": "lamps.tsv", "mimeType": "text/plain", "buffer": SHEET.encode()})

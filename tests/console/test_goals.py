@@ -52,8 +52,7 @@ async def test_from_suggested_goals_on_a_phone_to_a_proposal(browsers, product, 
 
 async def test_campaign_goals_promotions_and_rates_are_edited_on_the_page(browsers, product, workspace):
     await workspace.apply(create("Brand"))
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/goals")
+    page = await browsers.signed_in(product, workspace, "/goals")
     own, calendar, rates = (
         page.get_by_role("region", name=name) for name in ("Campaign goals", "Promotion calendar", "Exchange rates")
     )

@@ -6,8 +6,7 @@ from tests.support.api import create, set_status
 
 
 async def test_findings_lead_to_an_approval_and_a_test_can_be_picked(browsers, product, workspace):
-    page = await browsers.signed_in(product, workspace, **PHONE)
-    await page.goto(f"{product.origin}/insights")
+    page = await browsers.signed_in(product, workspace, "/insights", **PHONE)
     await expect(page.get_by_role("region", name="Wasted spend")).to_contain_text("import a search terms report")
 
     await workspace.apply(create(MARKUP), create("Summer"))

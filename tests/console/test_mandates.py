@@ -7,8 +7,7 @@ from tests.support.mandates import grant, start_campaigns
 async def test_a_member_requests_uses_and_revokes_a_mandate(browsers, product, workspace):
     await start_campaigns(workspace, MARKUP)
     browsers.expect_errors("409")
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/mandates")
+    page = await browsers.signed_in(product, workspace, "/mandates")
     await button(page, "Request a mandate").click()
     await page.get_by_role("menuitem", name="Bounded changes").click()
     await button(page, "Send for approval").click()
@@ -38,8 +37,7 @@ async def test_a_member_requests_uses_and_revokes_a_mandate(browsers, product, w
 async def test_the_emergency_button_pauses_everything_from_a_phone(browsers, product, workspace):
     await start_campaigns(workspace, "Brand", "Sale")
     await grant(workspace)
-    page = await browsers.signed_in(product, workspace, **PHONE)
-    await page.goto(f"{product.origin}/mandates")
+    page = await browsers.signed_in(product, workspace, "/mandates", **PHONE)
     await button(page, "Pause campaigns").click()
     await button(page, "Pause now").click()
     await expect(page.get_by_role("region", name="Emergency pause")).to_contain_text("Executed")

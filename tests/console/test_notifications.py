@@ -30,7 +30,7 @@ async def test_a_member_reads_notices_and_follows_their_links(browsers, product,
 
 async def test_an_owner_adds_mends_pauses_and_removes_a_robot(browsers, product, workspace):
     browsers.expect_errors("422")
-    page = await browsers.signed_in(product, workspace)
+    page = await browsers.signed_in(product, workspace, "/settings/channels")
     dialog, panel = page.get_by_role("dialog"), page.get_by_role("region", name="Channels")
 
     async def choose(action):
@@ -38,7 +38,6 @@ async def test_an_owner_adds_mends_pauses_and_removes_a_robot(browsers, product,
         await page.get_by_role("menuitem", name=action).click()
 
     async with run_robot(DingTalk, product.clock, signing_secret="SECright") as robot:
-        await page.goto(f"{product.origin}/settings/channels")
         await button(page, "Add a channel").click()
         await dialog.get_by_label("Type").select_option("dingtalk")
         await dialog.get_by_label("Name").fill("Ops")
@@ -66,10 +65,9 @@ async def test_an_owner_adds_mends_pauses_and_removes_a_robot(browsers, product,
 
 
 async def test_an_owner_adds_mail_on_a_phone_in_chinese(browsers, product, workspace):
-    page = await browsers.signed_in(product, workspace, locale="zh-CN", **PHONE)
+    page = await browsers.signed_in(product, workspace, "/settings/channels", locale="zh-CN", **PHONE)
     dialog = page.get_by_role("dialog")
     async with run_mail_server() as mail:
-        await page.goto(f"{product.origin}/settings/channels")
         await button(page, "添加渠道").click()
         await dialog.get_by_label("加密方式").select_option("none")
         values = {"名称": "团队", "收件人": "a@example.com，b@example.com", "发件地址": "ads@example.com"}

@@ -7,8 +7,7 @@ from tests.support.office import run_office
 
 async def test_an_owner_connects_a_webhook_with_a_secret_made_in_the_browser(browsers, product, workspace):
     approval_id = await workspace.propose(create("Brand"))
-    page = await browsers.signed_in(product, workspace)
-    await page.goto(f"{product.origin}/settings/approvals")
+    page = await browsers.signed_in(product, workspace, "/settings/approvals")
     await button(page, "Connect an OA").click()
     dialog = page.get_by_role("dialog")
     await field(dialog, "System").select_option("webhook")
@@ -22,8 +21,7 @@ async def test_an_owner_connects_a_webhook_with_a_secret_made_in_the_browser(bro
 
 async def test_an_owner_mends_the_template_connects_dingtalk_and_maps_a_member(browsers, product, workspace):
     browsers.expect_errors("422")
-    page = await browsers.signed_in(product, workspace, **PHONE)
-    await page.goto(f"{product.origin}/settings/approvals")
+    page = await browsers.signed_in(product, workspace, "/settings/approvals", **PHONE)
     await button(page, "Connect an OA").click()
     dialog = page.get_by_role("dialog")
     await field(dialog, "System").select_option("dingtalk")

@@ -32,9 +32,8 @@ async def test_orders_are_previewed_imported_and_removed(browsers, product, work
 
 async def test_a_missing_currency_and_then_its_rate_are_asked_for_on_a_phone(browsers, product, workspace):
     await advertise(workspace, ads([1]))
-    page = await browsers.signed_in(product, workspace, **PHONE)
+    page = await browsers.signed_in(product, workspace, "/profit", **PHONE)
     browsers.expect_errors("status of 422")
-    await page.goto(f"{product.origin}/profit")
     await expect(button(page, "Import orders")).to_be_visible()
 
     await drop(page, "orders.csv", f"{ANALYTICS}2026-03-01 10:00,7,completed,1,100\n")

@@ -43,8 +43,7 @@ async def ask(shop, text):
 
 async def test_an_ad_brings_a_lead_that_shows_in_its_campaigns_figures(browsers, product, workspace):
     await stock(workspace)
-    console = await browsers.signed_in(product, workspace)
-    await console.goto(f"{product.origin}/storefront")
+    console = await browsers.signed_in(product, workspace, "/storefront")
     await button(console, "Open the shop").click()
     await expect(button(console, "Close the shop")).to_be_visible()
     await console.get_by_role("textbox", name="Campaign").click()

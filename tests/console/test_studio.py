@@ -13,9 +13,7 @@ async def test_a_photo_becomes_a_product_a_creative_and_an_approved_ad(browsers,
     async with meta.Mock() as mock:
         mock.add_ad(mock.add_ad_group(mock.add_campaign()))
         await connect(workspace, mock)
-        page = await browsers.signed_in(product, workspace)
-
-        await page.goto(f"{product.origin}/products/from-photos")
+        page = await browsers.signed_in(product, workspace, "/products/from-photos")
         photo = {"name": "teapot.jpg", "mimeType": "image/jpeg", "buffer": picture(size=(640, 640))}
         await page.get_by_role("main").locator("input[type=file]").first.set_input_files(photo)
         await expect(page.get_by_role("img", name="Photo 1")).to_be_visible()
@@ -59,8 +57,7 @@ async def test_a_photo_becomes_a_product_a_creative_and_an_approved_ad(browsers,
 
 async def test_a_picture_is_generated_and_an_entry_is_added_and_edited(browsers, product, workspace, monkeypatch):
     async with run_painter(product, monkeypatch) as painter:
-        page = await browsers.signed_in(product, workspace)
-        await page.goto(f"{product.origin}/studio/pictures")
+        page = await browsers.signed_in(product, workspace, "/studio/pictures")
         await page.get_by_label("Describe a picture").fill("A tent at dawn")
         await page.get_by_text("Wide", exact=True).click()
         await button(page, "Generate").click()

@@ -78,8 +78,7 @@ async def test_each_tab_keeps_its_workspace_and_a_link_names_its_own(browsers, p
 async def test_a_viewer_is_offered_no_writes_and_after_removal_a_workspace_of_their_own(browsers, product, workspace):
     await workspace.apply(create("Brand"))
     viewer = await workspace.add_member("viewer")
-    page = await browsers.signed_in(product, viewer)
-    await page.goto(f"{product.origin}/campaigns/c1")
+    page = await browsers.signed_in(product, viewer, "/campaigns/c1")
     await expect(page.get_by_role("heading", name="Brand")).to_be_visible()
     await expect(page.get_by_role("main").get_by_role("button")).to_have_count(0)
 
