@@ -2,15 +2,17 @@ import gc
 import os
 
 import pytest
+from argon2 import PasswordHasher, profiles
 from hypothesis import settings
 
 from adsteward.warehouse import EMBEDDED
 from adsteward_approval import evidence
 from adsteward_cli.loading import loading
+from adsteward_gateway import accounts
 from tests.support import servers
 from tests.support.model import Reticent, run_model
 from tests.support.product import run_product
-from tests.support.sharing import share_out
+from tests.support.sharing import StopKafka, share_out
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -21,6 +23,9 @@ for name in [name for name in os.environ if name.startswith(("ADSTEWARD_", "OTEL
 
 # On a busy machine a proposal would go without its figures. The test of that deadline sets its own.
 evidence.PATIENCE_SECONDS = 30
+
+# A real hash is made to be slow. The processes that tests start still make those.
+accounts.hasher = PasswordHasher.from_parameters(profiles.CHEAPEST)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -35,6 +40,7 @@ def pytest_collection():
 def pytest_collection_modifyitems(config, items):
     if hasattr(config, "workerinput"):
         share_out(items)
+        config.pluginmanager.register(StopKafka())
 
 
 @pytest.fixture(scope="session")
@@ -99,9 +105,9 @@ def model(model_server):
     model_server.check()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 async def model_product(tmp_path_factory, clickhouse_url, model_server):
-    """Every service, with the scripted `model`."""
+    """Every service, with the scripted `model`. To start it for each file costs less than to leave it idle."""
     settings = {"llm_base_url": model_server.base_url, "llm_model": "scripted", "llm_api_key": "sk-test"}
     async with run_product(tmp_path_factory.mktemp("model"), clickhouse_url, **settings) as running:
         running.runtime.models.use("cheap", Reticent())

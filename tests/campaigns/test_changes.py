@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from adsteward.keywords import normalised
 from adsteward.wire.v1.campaigns_pb2 import StartDemo
+from adsteward_campaigns import simulation
 from adsteward_campaigns.platforms.types import Negative
 from tests.support.accounts import connect
 from tests.support.api import create, eventually, set_budget, set_status
@@ -169,7 +170,8 @@ async def test_the_local_account_takes_every_kind(product):
     assert copy["negatives"] == [{"text": "free", "match": "exact"}]
 
 
-async def test_a_local_clone_takes_its_ads_as_they_are_switched(product):
+async def test_a_local_clone_takes_its_ads_as_they_are_switched(product, monkeypatch):
+    monkeypatch.setattr(simulation, "HISTORY_DAYS", 1)
     client = await product.workspace(demo=True)
     await product.runtime.bus.publish(StartDemo(workspace_id=client.workspace_id))
     await eventually(client.campaigns)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from asyncio import to_thread
 from datetime import UTC, datetime, timedelta, timezone
 from decimal import Decimal
 from pathlib import Path
@@ -20,7 +21,6 @@ from adsteward_performance.orders.formats import is_order_export
 from adsteward_performance.orders.tools import TOOLS
 from adsteward_performance.orders.types import OrderOptions
 from adsteward_performance.types import ReportOptions
-from tests.support.processes import Installation
 
 SAMPLES = Path(__file__).with_name("order_samples")
 SHOPIFY = "Name,Created at,Financial Status,Currency,Total,Taxes,Shipping,Refunded Amount\n"
@@ -304,14 +304,13 @@ async def test_the_day_of_the_import_is_not_over(product, workspace):
     assert (await workspace.get("/analysis/profit"))["order_span"]["end_date"] == str(today - timedelta(days=1))
 
 
-def test_the_command_tells_orders_from_ad_reports(tmp_path):
-    here = Installation(tmp_path / "home")
-    with here.started("up", "--demo"):
-        assert "total=Total" in here.output("import", SAMPLES / "shopify.csv", "--dry-run")
-        imported = here.output("import", SAMPLES / "woocommerce_analytics.csv", "--paid-status", "on-hold")
-        assert "My ads (EUR)" in imported
-        assert "Imported 4 orders of WooCommerce" in imported
-        assert "1480.50 EUR" in imported
+async def test_the_command_tells_orders_from_ad_reports(in_demo):
+    assert "total=Total" in await to_thread(in_demo.output, "import", SAMPLES / "shopify.csv", "--dry-run")
+    export = SAMPLES / "woocommerce_analytics.csv"
+    imported = await to_thread(in_demo.output, "import", export, "--paid-status", "on-hold")
+    assert "My ads (EUR)" in imported
+    assert "Imported 4 orders of WooCommerce" in imported
+    assert "1480.50 EUR" in imported
 
 
 @pytest.mark.parametrize(("subtotal", "shipping"), [(120, 12), (100, 10)], ids=["included", "added"])

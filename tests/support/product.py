@@ -1,9 +1,13 @@
 """The whole product in the test's process, on real stores and a real port."""
 
-from contextlib import asynccontextmanager
+import asyncio
+import tempfile
+from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
+from adsteward.db.database import Database
 from adsteward.identity import Role
 from adsteward.runtime import Runtime
 from adsteward.settings import Settings
@@ -60,9 +64,25 @@ async def new_workspace(db, origin, clock, currency="USD", timezone="UTC", *, de
     return await db.write(create)
 
 
+_migrated = []
+
+
+async def _empty_records():
+    """A SQLite file with every table. A process runs the migrations once for all of its products."""
+    if not _migrated:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "records.db")
+            with closing(Database(f"sqlite:///{path}")) as db:
+                await db.migrate()
+            _migrated.append(await asyncio.to_thread(path.read_bytes))
+    return _migrated[0]
+
+
 @asynccontextmanager
 async def run_product(home, clickhouse_url, services=wiring.SERVICES, **overrides):
     home.mkdir(exist_ok=True)
+    if "database_url" not in overrides and not (records := home / "records.db").exists():
+        records.write_bytes(await _empty_records())
     defaults = {
         "rate_limits": "off",
         "allowed_private_hosts": "127.0.0.1",

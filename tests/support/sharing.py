@@ -1,6 +1,7 @@
 """How tests are shared among processes, so that servers start once and all processes end together."""
 
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -20,6 +21,23 @@ def share_out(items):
     for item, group in groups.items():
         item.add_marker(pytest.mark.xdist_group(group))
     items.sort(key=turn)
+
+
+class StopKafka:
+    """A plugin. Kafka and the product on it stop after their last test, since they use CPU time even when idle."""
+
+    def __init__(self):
+        self._stop = None
+
+    def pytest_fixture_setup(self, fixturedef, request):
+        if fixturedef.argname == "kafka_url":
+            self._stop = partial(fixturedef.finish, request)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self, item, nextitem):
+        yield
+        if self._stop and nextitem and nextitem.path != item.path and not _needs_kafka(nextitem):
+            self._stop()
 
 
 def _needs_kafka(item):

@@ -24,7 +24,7 @@ LOCAL_OWNER = "user_local"
 
 PASSWORD_CHECKS = Places(Text("sign-ins", "登录请求"), 64)
 
-_hasher = PasswordHasher()
+hasher = PasswordHasher()
 _hashing = asyncio.Semaphore(2)  # each hash takes 64 MiB
 
 
@@ -35,7 +35,7 @@ class Account:
 
 
 async def hash_password(password: str) -> str:
-    return await _in_turn(_hasher.hash, password)
+    return await _in_turn(hasher.hash, password)
 
 
 async def password_matches(account: Account | None, password: str) -> bool:
@@ -43,7 +43,7 @@ async def password_matches(account: Account | None, password: str) -> bool:
         await hash_password(password)  # as slow as a real check, so that timing shows no account
         return False
     try:
-        return await _in_turn(_hasher.verify, account.password_hash, password)
+        return await _in_turn(hasher.verify, account.password_hash, password)
     except VerificationError:
         return False
 
