@@ -18,8 +18,8 @@ from adsteward_gateway.accounts import create_user, update_user
 from adsteward_gateway.auth import SESSION_COOKIE
 from adsteward_gateway.tables import members
 from adsteward_shop.storefront.tickets import with_tickets
-from tests.security.fence import fenced
 from tests.operations import letters
+from tests.security.fence import fenced
 from tests.support import accounts, bidding, catalog, channels, datasets, leads, mandates
 from tests.support.api import Client, create, eventually, new_id, set_budget, set_status
 from tests.support.office import run_office
