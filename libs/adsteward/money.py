@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated
 
 from babel.numbers import get_currency_precision, is_currency
@@ -20,6 +20,7 @@ Currency = Annotated[str, AfterValidator(currency_code)]
 
 
 @cache
+@lru_cache(maxsize=512)
 def minor_unit(currency: str) -> Decimal:
     """0.01 for USD, 1 for JPY."""
     return Decimal(1).scaleb(-get_currency_precision(currency))

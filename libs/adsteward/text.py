@@ -34,7 +34,7 @@ def language_of(tag: str) -> Language:
 
 def joined(texts: Iterable[Text], en: str = ", ", zh: str = "，") -> Text:
     parts = list(texts)
-    return Text(en.join(part.en for part in parts), zh.join(part.zh for part in parts))
+    return Text(en.join([part.en for part in parts]), zh.join([part.zh for part in parts]))
 
 
 def lines(texts: Iterable[Text]) -> Text:

@@ -11,9 +11,10 @@ def within_budget(turns: Sequence[LoggedTurn], tokens: int) -> list[Message]:
     messages: list[Message] = []
     for turn in reversed(turns):
         kept = turn.log
-        if estimate_tokens(kept) > tokens:
+        if (size := estimate_tokens(kept)) > tokens:
             kept = [message for message in kept if message["role"] != "tool" and "tool_calls" not in message]
-        if (tokens := tokens - estimate_tokens(kept)) < 0:
+            size = estimate_tokens(kept)
+        if (tokens := tokens - size) < 0:
             break
         messages[:0] = kept
     return messages

@@ -14,13 +14,14 @@ _CURRENCY = r"[$€£¥￥]|(?-i:USD|EUR|GBP|CNY|RMB|JPY)"
 _UP_TO = r" ?(?:[-–~至到]|to|through) ?"
 
 NUMBER = re.compile(
+    r"(?=[\d零一二两三四五六七八九十百千万亿])(?:"  # so that ordinary text is passed over quickly
     r"(?<![0-9])(?:(?<![A-Za-z])|(?<=[A-Z]{3}))(?:"
     r"(?P<date>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/]\d\d?[-/]\d{4}|\d\d?:\d\d|20\d\d-[01]\d(?!\d)"
     r"|(?:[01]\d-[0-3]\d|[01]?\d/[0-3]?\d)(?!\d|[.,]\d| ?[%％]))"
     r"|(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?)"
     r"(?:(?P<power>(?:bn|[kwmb])(?![a-z])| ?(?:[百千]万|千(?!次)|万|亿)| (?:thousand|million|billion)\b)"
     r"|(?P<percent> ?[%％]))?"
-    r")|(?P<chinese>[零一二两三四五六七八九十百千万亿]+)",
+    r")|(?P<chinese>[零一二两三四五六七八九十百千万亿]+))",
     re.IGNORECASE,
 )
 _MONEY_BEFORE = re.compile(rf"(?:{_CURRENCY}) ?$")

@@ -51,6 +51,8 @@ class Grammar:
         return register
 
     def apply(self, tokens: Sequence[Token], text: str, today: date) -> list[Token]:
+        if self._rules.keys().isdisjoint([token.kind for token in tokens]):
+            return list(tokens)
         joined, index = [], 0
         while index < len(tokens):
             token, end = tokens[index], index + 1

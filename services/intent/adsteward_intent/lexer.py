@@ -6,7 +6,7 @@ a cost, and the cheapest path through the message wins: few tokens, and as few u
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from functools import cache
 
 from adsteward.reading import numerals
 from adsteward.reading.atoms import Atom, is_han, split
@@ -47,6 +47,12 @@ def lex(text: str, directory: Directory) -> list[Token]:
     return _Lexer(text, directory).cheapest_path()
 
 
+@cache
+def _plain(kind: Kind, value: str) -> Token:
+    """For a meaning of the vocabulary."""
+    return Token(kind, value=value)
+
+
 class _Lexer:
     def __init__(self, text: str, directory: Directory) -> None:
         self.text = text
@@ -67,8 +73,8 @@ class _Lexer:
         while end:
             _, start, token = best[end]
             first, last = self.atoms[start].start, self.atoms[end - 1].end
-            traits = self._traits(start, end)
-            tokens.append(replace(token, start=first, end=last, text=self.text[first:last], traits=traits))
+            typed, traits = self.text[first:last], self._traits(start, end)
+            tokens.append(Token(token.kind, first, last, typed, token.value, token.number, None, token.mention, traits))
             end = start
         return tokens[::-1]
 
@@ -83,7 +89,7 @@ class _Lexer:
         for end, number in (*numerals.figures_at(self.atoms, start), *numerals.words_at(self.meanings, start)):
             yield end, WORD + is_han(word), Token(Kind.NUMBER, number=number)
         for end, (kind, value) in self.vocabulary.phrases_at(self.words, start):
-            yield end, self._cost(kind, start, end), Token(kind, value=value)
+            yield end, self._cost(kind, start, end), _plain(kind, value)
         yield from self._names(start)
         if word in _QUOTES:
             yield from self._quotation(start)
@@ -96,9 +102,9 @@ class _Lexer:
         elif _DIGIT_DATE.fullmatch(word):
             yield start + 1, WORD, Token(Kind.DIGIT_DATE, value=word)
         elif word[0].isalnum():
-            yield start + 1, UNKNOWN, Token(Kind.UNKNOWN, value="common" if self.vocabulary.inflects(word) else "")
+            yield start + 1, UNKNOWN, _plain(Kind.UNKNOWN, "common" if self.vocabulary.inflects(word) else "")
         elif self.meanings[start] is None:
-            yield start + 1, MARK, Token(Kind.FILLER)
+            yield start + 1, MARK, _plain(Kind.FILLER, "")
 
     def _cost(self, kind: Kind, start: int, end: int) -> int:
         if end == start + 1 and is_han(self.words[start]) and kind not in GLUE:

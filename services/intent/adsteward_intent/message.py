@@ -30,6 +30,8 @@ class Message:
     text: str
     whole: Phrase
     clauses: list[Phrase]
+    lexed: Sequence[Token]
+    """Its tokens before any rule joined them."""
 
     @property
     def language(self) -> Language | None:
@@ -45,24 +47,28 @@ class Message:
         chinese = sum(any(map(is_han, token.text)) for token in words)
         return None if not words else "zh" if 3 * chinese >= len(words) else "en"
 
+    def of_clauses(self, clauses: list[Phrase]) -> "Message":
+        """As if it held only these."""
+        return Message(self.text, sum(clauses, Phrase(())), clauses, self.lexed)
+
     def recast(self, others: Mapping[int, Token]) -> "Message":
         """With other tokens in place of those that start at the given offsets."""
 
         def anew(words: Phrase) -> Phrase:
             return Phrase(tuple(others.get(token.start, token) for token in words))
 
-        return Message(self.text, anew(self.whole), [anew(clause) for clause in self.clauses])
+        return Message(self.text, anew(self.whole), [anew(clause) for clause in self.clauses], self.lexed)
 
 
 def read_message(text: str, directory: Directory, today: date) -> Message:
-    tokens = lex(text, directory)
+    lexed = tokens = lex(text, directory)
     for grammar in _PASSES:
         if grammar is not dates.ranges or not _compares_its_ends(Phrase(tuple(tokens))):
             tokens = grammar.apply(tokens, text, today)
     tokens = settle_mentions(mark_new_campaigns(tokens, text), text, directory)
     tokens = with_amounts_repeated(with_idioms_settled(list(_in_context(tokens))))
     clauses = [_with_wishes_settled(_with_participles_settled(clause)) for clause in _clauses(tokens)]
-    return Message(text, Phrase(tuple(tokens)), clauses)
+    return Message(text, Phrase(tuple(tokens)), clauses, lexed)
 
 
 def _compares_its_ends(words: Phrase) -> bool:

@@ -25,7 +25,7 @@ _REACH = 40
 def mark_new_campaigns(tokens: Sequence[Token], text: str) -> list[Token]:
     """Turns the verb into NEW_CAMPAIGN, with the fewest campaigns that it asks for, and each name into NEW_NAME."""
     marked: list[Token] = []
-    index, is_series = 0, False
+    index, is_series, speaks_of_copy = 0, False, any(Trait.CLONE in token.traits for token in tokens)
     while index < len(tokens):
         token = tokens[index]
         ahead = tokens[index + 1 : index + _REACH]
@@ -38,7 +38,7 @@ def mark_new_campaigns(tokens: Sequence[Token], text: str) -> list[Token]:
         elif span := _next_in_series(token, marked, ahead, is_series):
             marked += [token, Token(Kind.NEW_CAMPAIGN, token.end, token.end)]
         else:
-            is_copy = any(Trait.CLONE in word.traits for word in marked[-_REACH:])
+            is_copy = speaks_of_copy and any(Trait.CLONE in word.traits for word in marked[-_REACH:])
             if (
                 is_copy
                 and Trait.NAMING in token.traits

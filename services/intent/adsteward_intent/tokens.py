@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum, auto
 from functools import cached_property
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from adsteward.periods import Period
@@ -339,6 +341,7 @@ class Mention:
 
 
 NO_MENTION = Mention((), ())
+NO_TRAITS = frozenset[Trait]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -352,7 +355,7 @@ class Token:
     number: Decimal = Decimal(0)
     period: Period | None = None
     mention: Mention = NO_MENTION
-    traits: frozenset[Trait] = frozenset()
+    traits: frozenset[Trait] = NO_TRAITS
 
     @property
     def is_strange(self) -> bool:
@@ -360,11 +363,16 @@ class Token:
         return self.kind is Kind.UNKNOWN and (self.value != "common" or (self.start > 0 and self.text.istitle()))
 
 
-@dataclass(frozen=True, eq=False)
+_KIND, _TRAITS = attrgetter("kind"), attrgetter("traits")
+
+
 class Phrase:
     """A run of tokens: a clause, or a whole message."""
 
-    tokens: tuple[Token, ...]
+    def __init__(self, tokens: tuple[Token, ...]) -> None:
+        self.tokens = tokens
+        self.kinds = frozenset(map(_KIND, tokens))
+        self.traits = NO_TRAITS.union(*map(_TRAITS, tokens))
 
     def __iter__(self) -> Iterator[Token]:
         return iter(self.tokens)
@@ -373,14 +381,15 @@ class Phrase:
         return Phrase(self.tokens + other.tokens)
 
     @cached_property
-    def kinds(self) -> frozenset[Kind]:
-        return frozenset(token.kind for token in self.tokens)
+    def names(self) -> frozenset[str]:
+        """Its kinds, its traits and each `kind:value`, as cues name them."""
+        return self.traits.union(self.kinds, [f"{token.kind}:{token.value}" for token in self.tokens if token.value])
 
     def has(self, *kinds: Kind) -> bool:
         return not self.kinds.isdisjoint(kinds)
 
     def says(self, *traits: Trait) -> bool:
-        return any(not token.traits.isdisjoint(traits) for token in self.tokens)
+        return not self.traits.isdisjoint(traits)
 
     def saying(self, *traits: Trait) -> list[Token]:
         return [token for token in self.tokens if not token.traits.isdisjoint(traits)]
@@ -395,10 +404,12 @@ class Phrase:
         return not self.kinds.difference(GLUE, kinds)
 
     def all(self, *kinds: Kind) -> list[Token]:
-        return [token for token in self.tokens if token.kind in kinds] if self.has(*kinds) else []
+        return [token for token in self.tokens if token.kind in kinds] if not self.kinds.isdisjoint(kinds) else []
 
     def values(self, *kinds: Kind) -> list[str]:
-        return list(dict.fromkeys(token.value for token in self.all(*kinds)))
+        if self.kinds.isdisjoint(kinds):
+            return []
+        return list(dict.fromkeys([token.value for token in self.tokens if token.kind in kinds]))
 
     def affirmed(self) -> "Phrase":
         """Without what follows "not" or "except"."""
@@ -406,11 +417,11 @@ class Phrase:
 
     def pairs(self) -> Iterator[tuple[Token, Token]]:
         """Each token but the fillers, after the one before it."""
-        previous = NOTHING
-        for token in self.tokens:
-            if token.kind not in (Kind.FILLER, Kind.ARTICLE):
-                yield previous, token
-                previous = token
+        return pairwise(self._meaningful)
+
+    @cached_property
+    def _meaningful(self) -> list[Token]:
+        return [NOTHING, *(token for token in self.tokens if token.kind not in (Kind.FILLER, Kind.ARTICLE))]
 
 
 NOTHING = Token(Kind.BREAK)

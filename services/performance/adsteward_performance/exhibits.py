@@ -25,7 +25,7 @@ def cells(sums: Sums, metrics: Sequence[Metric]) -> dict[str, Cell]:
 
 
 def fact_row(findings: Findings, group: Group, metrics: Sequence[Metric]) -> dict[str, Cell]:
-    thin = " ".join(metric for metric in metrics if metric in volume.thin_ratios(group.sums))
+    thin = " ".join(metric for metric in metrics if volume.is_thin_ratio(group.sums, metric))
     row = {**findings.fields(group), **cells(group.sums, metrics), **_own_currency(findings, group)}
     return row | {"thin_data": thin} if thin else row
 

@@ -146,6 +146,8 @@ class Sums:
     @property
     def currency(self) -> str | None:
         """None if there are several."""
+        if len(self.parts) == 1:
+            return self.parts[0].currency
         currencies = {part.currency for part in self.parts}
         return currencies.pop() if len(currencies) == 1 else None
 
@@ -155,6 +157,8 @@ class Sums:
 
     def value(self, metric: Metric) -> Decimal | None:
         """None if no row knows it, if it would add currencies, or if it would divide by zero."""
+        if len(self.parts) == 1 and metric not in RATIOS:
+            return self.parts[0].amounts.get(metric)
         known = self._knowing(metric)
         if not known or (metric in NEED_ONE_CURRENCY and not self.currency):
             return None

@@ -26,5 +26,10 @@ def has_few_conversions(*sides: Sums) -> bool:
     return any(is_thin(sums, "cpa") for sums in sides)
 
 
+def is_thin_ratio(sums: Sums, metric: Metric) -> bool:
+    """As `is_thin`, of a ratio that has a value."""
+    return is_thin(sums, metric) and sums.value(metric) is not None
+
+
 def thin_ratios(sums: Sums) -> list[Metric]:
-    return [metric for metric in RATIOS if is_thin(sums, metric) and sums.value(metric) is not None]
+    return [metric for metric in RATIOS if is_thin_ratio(sums, metric)]

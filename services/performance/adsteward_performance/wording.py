@@ -80,8 +80,8 @@ def rounded(sums: Sums, metric: Metric) -> Decimal | None:
     value = sums.value(metric)
     if value is None:
         return None
-    if metric in MONEY and sums.currency:
-        return Money(value, sums.currency).rounded()
+    if metric in MONEY and (currency := sums.currency):
+        return Money(value, currency).rounded()
     whole = metric not in RATIOS and value == value.to_integral_value()
     return value.quantize(Decimal(1) if whole else _HUNDREDTH, ROUND_HALF_UP)
 

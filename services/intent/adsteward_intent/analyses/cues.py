@@ -5,6 +5,7 @@ kind, a `kind:value` or a trait.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from adsteward_intent.tokens import Kind, Phrase, Token, Trait
@@ -27,7 +28,7 @@ class Choices:
         return not self.names.isdisjoint((token.kind, f"{token.kind}:{token.value}", *token.traits))
 
     def found_in(self, words: Phrase) -> bool:
-        return any(token in self for token in words)
+        return not self.names.isdisjoint(words.names)
 
 
 @dataclass(frozen=True)
@@ -42,4 +43,8 @@ class Cue:
         return cls(tuple(Choices.of(part) for part in parts if not part.startswith("!")), Choices.of(forbidden))
 
     def found_in(self, words: Phrase) -> bool:
-        return all(part.found_in(words) for part in self.wanted) and not self.forbidden.found_in(words)
+        return not any(map(words.names.isdisjoint, self._wanted_names)) and not self.forbidden.found_in(words)
+
+    @cached_property
+    def _wanted_names(self) -> list[frozenset[str]]:
+        return [part.names for part in self.wanted]

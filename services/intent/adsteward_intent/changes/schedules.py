@@ -15,7 +15,6 @@ from adsteward_intent.changes.orders import regroup, speaks_of_change, verbs_of
 from adsteward_intent.changes.reader import read_change
 from adsteward_intent.changes.settings import read_setting
 from adsteward_intent.chat import Chat, changes_of, objects
-from adsteward_intent.lexer import lex
 from adsteward_intent.message import Message, read_message
 from adsteward_intent.questions import Incomplete, decline
 from adsteward_intent.tokens import NOTHING, Kind, Phrase, Token, Trait
@@ -63,7 +62,7 @@ def read_scheduled(message: Message, chat: Chat) -> Understanding | None:
         return None
     if "negatives" in words.values(Kind.SUBJECT):
         return None  # the day may be part of a keyword: "black friday"
-    tokens = coming_days.apply(lex(message.text, context.campaigns), message.text, context.today)
+    tokens = coming_days.apply(message.lexed, message.text, context.today)
     try:
         schedule = _schedule_of(tokens)
     except _Inexact:

@@ -37,7 +37,7 @@ def read_taking_back(message: Message, chat: Chat) -> Understanding | None:
         if asks_for_figures(clause) and clause.has(*INQUIRY) and not clause.has(Kind.CANCEL, Kind.KEEP, Kind.NOT)
     ]
     rest = [clause for clause in message.clauses if clause not in asked]
-    said = Message(message.text, sum(rest, Phrase(())), rest) if asked and chat.fresh_proposal else message
+    said = message.of_clauses(rest) if asked and chat.fresh_proposal else message
     reading = _read_sparing(said, chat) or _read_withdrawal(said, chat)
     if reading and reading.calls and said is not message:
         with suppress(Unsure, Incomplete):

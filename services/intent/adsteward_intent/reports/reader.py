@@ -74,7 +74,7 @@ def with_figures(reading: Understanding, message: Message, chat: Chat, clauses: 
     asking = [clause for clause in clauses if asks_for_figures(clause) and clause.has(Kind.ASK, Kind.SHOW, Kind.WHICH)]
     if not asking:
         return reading
-    report = read_report(Message(message.text, sum(asking[1:], asking[0]), asking), chat)
+    report = read_report(message.of_clauses(asking), chat)
     return replace(reading, calls=[*(report.calls if report else ()), *reading.calls], complete=False)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache
+from functools import cache, lru_cache
 
 from adsteward.reading.atoms import split
 from adsteward_intent.lexer import PART_ID
@@ -122,6 +122,7 @@ class Pieces:
         return self.opening(*roles)[1].closing(*roles)[0]
 
 
+@lru_cache(maxsize=1)  # four readers ask about each message
 def cut(text: str) -> Pieces:
     """The longest phrase wins. Courtesies and marks at either end are left out."""
     whole = {match.start(): match for pattern in (_CREATIVE_ID, _QUOTED) for match in pattern.finditer(text)}
