@@ -133,7 +133,7 @@ class ToolListing:
     seconds: float
     is_worker: bool = False
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(self.spec["function"]["name"])
 

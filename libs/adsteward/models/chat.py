@@ -1,13 +1,15 @@
 """What an agent needs from a chat model."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import orjson
 
 from adsteward.errors import Unavailable
+from adsteward.ids import digest
 
 Message = dict[str, Any]
 """One chat-completions message."""
@@ -74,6 +76,25 @@ class ChatModel(Protocol):
 
 def unheard(channel: Channel, text: str) -> None:
     """The listener for a reply that nobody watches."""
+
+
+class EncodedTools(NamedTuple):
+    json: bytes
+    digest: str
+
+
+_encoded = deque[tuple[list[ToolSpec], EncodedTools]](maxlen=16)
+
+
+def encoded(tools: Sequence[ToolSpec]) -> EncodedTools:
+    """Every call of a model sends one of a few long lists, whose specs never change."""
+    listed = list(tools)
+    for known, found in _encoded:
+        if known == listed:
+            return found
+    found = EncodedTools(orjson.dumps(listed), digest(listed))
+    _encoded.appendleft((listed, found))
+    return found
 
 
 def estimate_tokens(value: object) -> int:

@@ -26,14 +26,20 @@ class Assembly:
         *lines, self._partial_line = (self._partial_line + block).split(b"\n")
         text = ""
         try:
-            for line in lines:
-                if line.startswith(b"data:") and (delta := self._delta_of(line[5:].strip())):
-                    if reasoning := delta.get("reasoning_content") or delta.get("reasoning"):
-                        self._sieve.think(reasoning)
-                        self.characters += len(reasoning)
+            for line in filter(None, lines):
+                if not line.startswith(b"data:"):
+                    continue
+                if (data := line[5:].strip()) in (b"[DONE]", b""):
+                    self._ended = self._ended or bool(data)
+                    continue
+                chunk = orjson.loads(data)
+                choice = (chunk.get("choices") or [{}])[0]
+                if chunk.get("error") or chunk.get("usage") or choice.get("finish_reason"):
+                    self._note_ending(chunk, choice.get("finish_reason"))
+                if delta := choice.get("delta"):
                     text += delta.get("content") or ""
-                    for piece in delta.get("tool_calls") or ():
-                        self._add_to_call(piece)
+                    if len(delta) > 1 or "content" not in delta:
+                        self._add_more_than_text(delta)
         except (TypeError, AttributeError, KeyError) as error:
             raise ValueError("a chunk has an unknown shape") from error
         if text:
@@ -55,20 +61,20 @@ class Assembly:
         tokens = (self._usage.get(name) or 0 for name in ("prompt_tokens", "completion_tokens"))
         return Completion(sieve.text, sieve.reasoning, calls, model, *tokens)
 
-    def _delta_of(self, data: bytes) -> dict[str, Any] | None:
-        if data in (b"[DONE]", b""):
-            self._ended = self._ended or bool(data)
-            return None
-        chunk = orjson.loads(data)
+    def _note_ending(self, chunk: dict[str, Any], reason: str | None) -> None:
         if chunk.get("error"):
             raise ValueError("the stream reports an error")
+        if reason in ("length", "content_filter"):
+            raise ValueError(f"the server cut it short: {reason}")
         self._usage = chunk.get("usage") or self._usage
-        choice = (chunk.get("choices") or [{}])[0]
-        if choice.get("finish_reason") in ("length", "content_filter"):
-            raise ValueError(f"the server cut it short: {choice['finish_reason']}")
-        self._ended = self._ended or bool(choice.get("finish_reason"))
-        delta: dict[str, Any] | None = choice.get("delta")
-        return delta
+        self._ended = self._ended or bool(reason)
+
+    def _add_more_than_text(self, delta: dict[str, Any]) -> None:
+        if reasoning := delta.get("reasoning_content") or delta.get("reasoning"):
+            self._sieve.think(reasoning)
+            self.characters += len(reasoning)
+        for piece in delta.get("tool_calls") or ():
+            self._add_to_call(piece)
 
     def _add_to_call(self, piece: dict[str, Any]) -> None:
         function, index = piece.get("function") or {}, piece.get("index")

@@ -19,6 +19,7 @@ from adsteward.models.chat import (
     ModelUnavailable,
     ReplyBrokeOff,
     ToolSpec,
+    encoded,
     estimate_tokens,
 )
 from adsteward.models.chunks import Assembly
@@ -59,7 +60,7 @@ class OpenAIChat:
             "messages": self._for_vendor(messages),
             "stream": True,
             "stream_options": {"include_usage": True},
-            **({"tools": tools} if tools else {}),
+            **({"tools": orjson.Fragment(encoded(tools).json)} if tools else {}),
         }
         sieve = Sieve(listener, may_open_thinking=self._omits_think_tag or bool(_MAY_OMIT_THINK_TAG.search(self.name)))
         try:
@@ -85,7 +86,7 @@ class OpenAIChat:
             wanted = bool(_WANTS_REASONING_BACK.search(f"{self.endpoint.base_url} {self.name}"))
         if wanted:  # such a vendor refuses a tool call without the field, even one that the parser made
             return [{"reasoning_content": ""} | message if "tool_calls" in message else message for message in messages]
-        return [{key: value for key, value in message.items() if key != "reasoning_content"} for message in messages]
+        return [_without_reasoning(message) if "reasoning_content" in message else message for message in messages]
 
     async def _post(self, body: bytes) -> aiohttp.ClientResponse:
         url = f"{self.endpoint.base_url}/chat/completions"
@@ -124,3 +125,7 @@ class OpenAIChat:
             raise ReplyBrokeOff(
                 "The model's reply broke off, or could not be read.", "模型的回复中断或无法解析。"
             ) from None
+
+
+def _without_reasoning(message: Message) -> Message:
+    return {key: value for key, value in message.items() if key != "reasoning_content"}

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from typing import Literal, Self
+from urllib.request import getproxies
 
 import aiohttp
 
@@ -57,7 +58,11 @@ class Models:
 
     def session(self) -> aiohttp.ClientSession:
         """For the operator's own endpoints only: it does not guard against private addresses."""
-        self._session = self._session or aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0), trust_env=True)
+        if not self._session:
+            has_proxy = bool(getproxies().keys() - {"no"})  # looking for one takes two threads for each request
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0), trust_env=has_proxy, cookie_jar=aiohttp.DummyCookieJar()
+            )
         return self._session
 
     async def close(self) -> None:

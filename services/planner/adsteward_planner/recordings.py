@@ -8,8 +8,7 @@ from opentelemetry import trace
 
 from adsteward.agent.run import Run
 from adsteward.agent.views import ApprovalCard
-from adsteward.ids import digest
-from adsteward.models.chat import ToolSpec
+from adsteward.models.chat import ToolSpec, encoded
 from adsteward.wire.v1.turns_pb2 import TurnFinished
 
 RESEND_SECONDS = 600
@@ -43,7 +42,8 @@ class Recorder:
     def _named(self, tools: Sequence[ToolSpec], finished: TurnFinished) -> str:
         if (now := time.monotonic()) > self._forget_at:
             self._sent, self._forget_at = set(), now + RESEND_SECONDS
-        if (name := digest(tools)) not in self._sent:
-            finished.tools_json[name] = orjson.dumps(tools)
+        tools_json, name = encoded(tools)
+        if name not in self._sent:
+            finished.tools_json[name] = tools_json
             self._sent.add(name)
         return name
