@@ -101,7 +101,7 @@ async def test_a_window_that_was_being_refilled_does_not_come_back(user, monkeyp
 
     async def read_then_erase(work, *arguments):
         result = await read(work, *arguments)
-        if work is queries.logged_turns:
+        if work is queries.latest_records:
             await erase(user, chats=True)
         return result
 

@@ -18,6 +18,7 @@ from sqlalchemy import Connection, event
 from sqlalchemy.engine import Engine
 
 from adsteward.bus.redis_streams import RedisStreams
+from adsteward.db.prepared import Prepared
 from adsteward_campaigns import routes as campaigns
 from adsteward_campaigns.accounts import routes as accounts
 from adsteward_campaigns.platforms import transport
@@ -130,7 +131,14 @@ def _step_around_commits(step):
         if cursor.rowcount and statement.startswith(("INSERT", "UPDATE", "DELETE")):
             connection.info["wrote"] = True
 
-    commit = Connection.commit
+    run = Prepared.run
+
+    def run_noted(statement, connection, /, **values):
+        if changed := run(statement, connection, **values):
+            connection.info["wrote"] = True
+        return changed
+
+    Prepared.run, commit = run_noted, Connection.commit
 
     def stepping(connection):
         if wrote := connection.info.pop("wrote", False):

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from adsteward.agent import events
 from adsteward.agent.figures import MODEL_WRITTEN
-from adsteward.agent.records import TurnRecord
+from adsteward.agent.records import RecordJson
 from adsteward.identity import is_visitor
 from adsteward.wire.v1.turns_pb2 import Turn
 
@@ -26,11 +26,11 @@ def run_error(message: str, code: str | None = None) -> AgUiEvent:
     return {"type": "RUN_ERROR", "message": message} | ({"code": code} if code else {})
 
 
-def run_ended(turn: Turn, record: TurnRecord) -> AgUiEvent:
-    if record.error:
-        return run_error(record.error, record.error_code)
-    details = record.model_dump(mode="json", include={"products" if _goes_to_visitor(turn) else "usage"})
-    result = {"outcome": record.outcome, "turn_id": turn.id, **details}
+def run_ended(turn: Turn, record: RecordJson) -> AgUiEvent:
+    if record["error"]:
+        return run_error(record["error"], record["error_code"])
+    detail = "products" if _goes_to_visitor(turn) else "usage"
+    result = {"outcome": record["outcome"], "turn_id": turn.id, detail: record[detail]}
     return {"type": "RUN_FINISHED", "threadId": turn.thread_id, "runId": turn.run_id, "result": result}
 
 

@@ -1,12 +1,15 @@
 """The HTTP side of a conversation, which members' and visitors' AG-UI endpoints share."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import Header
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
+from starlette.types import Receive, Scope, Send
 
 from adsteward.agent import run_stream
 from adsteward.agent.cancellation import request_cancellation
@@ -67,6 +70,21 @@ class RunAgentInput(_AgUiModel):
 
 class EventStream(StreamingResponse):
     media_type = "text/event-stream"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """As Starlette's, which stops when the client leaves, without the cost of its task group."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as streaming:
+
+                async def stop_when_left() -> None:
+                    await self.listen_for_disconnect(receive)
+                    streaming.reschedule(0)
+
+                listening = asyncio.create_task(stop_when_left())
+                try:
+                    await self.stream_response(send)
+                finally:
+                    listening.cancel()
 
 
 async def start_turn(

@@ -78,3 +78,7 @@ class TurnRecord(Reply):
 class LoggedTurn(TurnRecord):
     log: list[Message] = Field(default_factory=list)
     """The turn as a model sees it on later turns. It is kept apart from what the chat shows."""
+
+
+RecordJson = dict[str, Any]
+"""A `LoggedTurn` with all its fields, as JSON."""

@@ -10,16 +10,17 @@ import copy
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 import orjson
-from sqlalchemy import Connection, Insert, Table, create_engine, event, func, make_url, select
+from sqlalchemy import Connection, Engine, Insert, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import OperationalError
 
+from adsteward.db.prepared import Prepared
 from adsteward.errors import Unavailable
 
 P = ParamSpec("P")
@@ -55,17 +56,18 @@ class Database:
                 connect_args={"connect_timeout": 5, "tcp_user_timeout": 20_000, "options": _POSTGRESQL_TIMEOUTS},
                 **json,
             )
+        self._kept = _Kept(self._engine)
         # SQLite has one writer at a time; queueing here is cheaper than waiting on its lock.
         self._threads = ThreadPoolExecutor(1 if self._embedded else POSTGRESQL_CONNECTIONS, "database")
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a quick, indexed read. On SQLite it runs on the event loop: it never waits for a writer."""
-
-        def run() -> T:
-            with self._connection() as connection:
-                return work(connection, *args, **kwargs)
-
-        return run() if self._embedded else await self._on_thread(run)
+        if not self._embedded:
+            return await self.scan(work, *args, **kwargs)
+        try:
+            return work(self._kept["reader"], *args, **kwargs)
+        except OperationalError as error:
+            raise _unavailable() from error
 
     async def scan(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run a read that may take tens of milliseconds, where it holds up neither the event loop nor the writer."""
@@ -81,11 +83,11 @@ class Database:
         loop = asyncio.get_running_loop()
 
         def run() -> T:
-            with self._connection() as connection:
+            with self._connection("writer") as connection:
                 callbacks = connection.info[_AFTER_COMMIT] = list[Callable[[], object]]()
                 if self._embedded:
                     # Taking the lock first makes what `work` reads hold until it commits.
-                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    _driver(connection).execute("BEGIN IMMEDIATE")
                 result = work(connection, *args, **kwargs)
                 if self._rehearsing:
                     connection.rollback()
@@ -96,6 +98,16 @@ class Database:
             return result
 
         return await self._on_thread(run)
+
+    async def jot(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Write with one small statement, for a note that need not outlast a power cut unless a later `write` does.
+
+        On SQLite it spares a thread and a sync, whenever nobody else is writing.
+        """
+        if self._embedded and not (self.jobs or self._rehearsing):
+            with suppress(OperationalError):  # another process holds the lock
+                return work(self._kept["jotter"], *args, **kwargs)
+        return await self.write(work, *args, **kwargs)
 
     def rehearsal(self) -> Self:
         """The same database, on which every write is rolled back, with the messages that it put in the outbox."""
@@ -122,6 +134,8 @@ class Database:
 
     def close(self) -> None:
         self._threads.shutdown()
+        while self._kept:
+            self._kept.popitem()[1].close()
         self._engine.dispose()
 
     async def _on_thread(self, run: Callable[[], T]) -> T:
@@ -132,12 +146,42 @@ class Database:
             self.jobs -= 1
 
     @contextmanager
-    def _connection(self) -> Iterator[Connection]:
+    def _connection(self, kept: str | None = None) -> Iterator[Connection]:
         try:
-            with self._engine.connect() as connection:
-                yield connection
-        except OperationalError as error:
-            raise Unavailable("The database is not available.", "数据库暂时不可用。") from error
+            if kept and self._embedded:
+                connection = self._kept[kept]
+                connection.begin()
+                try:
+                    yield connection
+                finally:
+                    connection.rollback()  # of whatever was not committed
+            else:
+                with self._engine.connect() as connection:
+                    yield connection
+        except (OperationalError, sqlite3.OperationalError) as error:
+            raise _unavailable() from error
+
+
+class _Kept(dict[str, Connection]):
+    """SQLite connections that stay out of the pool, since taking one from it costs as much as a query."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def __missing__(self, use: str) -> Connection:
+        connection = self[use] = self._engine.connect()
+        if use == "jotter":
+            for pragma in ("synchronous=NORMAL", "busy_timeout=0", "wal_autocheckpoint=0"):
+                _driver(connection).execute(f"PRAGMA {pragma}")
+        return connection
+
+
+def _driver(connection: Connection) -> sqlite3.Connection:
+    return cast(sqlite3.Connection, connection.connection.driver_connection)
+
+
+def _unavailable() -> Unavailable:
+    return Unavailable("The database is not available.", "数据库暂时不可用。")
 
 
 def after_commit(connection: Connection, callback: Callable[[], object]) -> None:
@@ -153,7 +197,7 @@ def lock(connection: Connection, name: str) -> None:
 
 def insert_new(connection: Connection, table: Table, /, **values: object) -> bool:
     """Insert a row unless one with its key exists, and tell whether it was inserted."""
-    return bool(connection.execute(_insert_unless_present(connection.dialect.name, table), values).rowcount)
+    return bool(_prepared_insert(connection.dialect.name, table).run(connection, **values))
 
 
 def insert_all_new(connection: Connection, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
@@ -165,6 +209,11 @@ def insert_all_new(connection: Connection, table: Table, rows: Sequence[Mapping[
 def _insert_unless_present(dialect: str, table: Table) -> Insert:
     insert = postgresql.insert if dialect == "postgresql" else sqlite.insert
     return insert(table).on_conflict_do_nothing().execution_options(preserve_rowcount=True)
+
+
+@cache
+def _prepared_insert(dialect: str, table: Table) -> Prepared:
+    return Prepared(_insert_unless_present(dialect, table))
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:

@@ -1,9 +1,11 @@
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Row, RowMapping, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, or_, select
 
+from adsteward.db.prepared import Prepared, Remembered
 from adsteward.errors import Conflict, NotFound
 from adsteward.keywords import normalised
 from adsteward_campaigns.platforms.types import Level, Node
@@ -37,7 +39,8 @@ _IN_WORKSPACE = (
     .where(campaigns.c.workspace_id == bindparam("workspace_id"))
     .order_by(campaigns.c.number)
 )
-_NAMES = (
+_CAMPAIGNS = Remembered(_IN_WORKSPACE, lambda row: Campaign.model_validate(_fields(row._asdict())))
+_NAMES = Prepared(
     select(campaigns.c.id, campaigns.c.name, func.count().over().label("total"))
     .where(campaigns.c.workspace_id == bindparam("workspace_id"), campaigns.c.status != "removed")
     .order_by(campaigns.c.number)
@@ -61,9 +64,8 @@ class RunningAd(NamedTuple):
 
 
 def list_campaigns(connection: Connection, workspace_id: str) -> list[Campaign]:
-    """All of them, removed ones too, in order of creation."""
-    rows = connection.execute(_IN_WORKSPACE, {"workspace_id": workspace_id}).mappings()
-    return [Campaign.model_validate(_fields(row)) for row in rows]
+    """All of them, removed ones too, in order of creation. The caller must not change them."""
+    return _CAMPAIGNS.read(connection, workspace_id=workspace_id)
 
 
 def campaigns_after(connection: Connection, workspace_id: str, number: int, limit: int) -> list[Campaign]:
@@ -74,7 +76,7 @@ def campaigns_after(connection: Connection, workspace_id: str, number: int, limi
 
 def first_names(connection: Connection, workspace_id: str, limit: int) -> tuple[dict[str, str], int]:
     """The names of the first campaigns by id, and how many campaigns there are. Removed ones are left out."""
-    rows = connection.execute(_NAMES, {"workspace_id": workspace_id, "limit": limit}).all()
+    rows = _NAMES.rows(connection, workspace_id=workspace_id, limit=limit)
     return {row.id: row.name for row in rows}, rows[0].total if rows else 0
 
 
@@ -251,7 +253,7 @@ def _campaign_fields(connection: Connection, workspace_id: str, campaign_id: str
     raise unknown_campaign(campaign_id)
 
 
-def _fields(row: RowMapping) -> dict[str, Any]:
+def _fields(row: Mapping[Any, Any]) -> dict[str, Any]:
     return {**row["details"], **row}
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 from sqlalchemy import Connection, and_, bindparam, func, or_, select
 
+from adsteward.db.prepared import Prepared
 from adsteward.errors import Forbidden, NotFound, Unauthenticated
 from adsteward.identity import Caller, Role, Workspace
 from adsteward.ids import hash_of
@@ -19,7 +20,7 @@ SESSION_COOKIE = "adsteward_session"
 WORKSPACE_HEADER = "X-Workspace"
 
 _CHOSEN_WORKSPACE = func.coalesce(credentials.c.workspace_id, bindparam("workspace_id"), users.c.current_workspace_id)
-_PRINCIPAL = (
+_PRINCIPAL = Prepared(
     select(
         credentials.c.id,
         credentials.c.kind,
@@ -106,10 +107,9 @@ def no_such_workspace() -> NotFound:
 
 
 def _find_principal(connection: Connection, secret: str, workspace_id: str | None, now: datetime) -> Principal:
-    parameters = {"secret_hash": hash_of(secret), "workspace_id": workspace_id, "now": now}
-    if (row := connection.execute(_PRINCIPAL, parameters).first()) is None:
+    if not (found := _PRINCIPAL.rows(connection, secret_hash=hash_of(secret), workspace_id=workspace_id, now=now)):
         raise Unauthenticated("Sign in, or send a valid API token.", "请先登录，或提供有效的 API 令牌。")
-    caller = None
+    [row], caller = found, None
     if row.role:
         workspace = Workspace(row.workspace_id, row.workspace_name, row.currency, row.timezone, row.demo)
         role, ceiling = Role(row.role), Role(row.token_role or row.role)

@@ -2,11 +2,15 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
+from adsteward.db.prepared import Remembered
 from adsteward.identity import Caller, Workspace
 from adsteward_gateway.tables import credentials, invitations, members, users, workspaces
 from adsteward_gateway.types import ApiToken, Invitation, Member, Membership, User
 
-_USER = select(users).where(users.c.id == bindparam("user_id"))
+_USER = Remembered(
+    select(users).where(users.c.id == bindparam("user_id")),
+    lambda row: User.model_validate({**row._asdict(), "has_password": row.password_hash is not None}),
+)
 
 
 def get_workspace(connection: Connection, workspace_id: str) -> Workspace:
@@ -15,8 +19,8 @@ def get_workspace(connection: Connection, workspace_id: str) -> Workspace:
 
 
 def get_user(connection: Connection, user_id: str) -> User:
-    row = connection.execute(_USER, {"user_id": user_id}).one()
-    return User.model_validate({**row._mapping, "has_password": row.password_hash is not None})
+    [user] = _USER.read(connection, user_id=user_id)
+    return user
 
 
 def list_memberships(connection: Connection, user_id: str) -> list[Membership]:

@@ -1,8 +1,9 @@
 from datetime import UTC
 from functools import partial
 
+import orjson
+
 from adsteward.agent import ag_ui, run_stream
-from adsteward.agent.records import LoggedTurn
 from adsteward.identity import is_visitor
 from adsteward.runtime import Runtime
 from adsteward.search import indexing
@@ -31,7 +32,7 @@ async def start(runtime: Runtime) -> None:
 
 async def _store_turn(runtime: Runtime, event: TurnFinished) -> None:
     turn, key = event.turn, ChatKey.of_turn(event.turn)
-    record = LoggedTurn.model_validate_json(event.record_json)
+    record = orjson.loads(event.record_json)  # plain JSON, since every turn pays for this
     ending = [ag_ui.run_ended(turn, record)]
     if turn.dry_run:
         await run_stream.append(runtime.redis, turn, ending, last=True)

@@ -1,11 +1,12 @@
 import asyncio
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
+from functools import lru_cache
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, and_, bindparam, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, select, tuple_
 
-from adsteward.agent.records import LoggedTurn
+from adsteward.agent.records import LoggedTurn, RecordJson
+from adsteward.db.prepared import Prepared, Remembered
 from adsteward.errors import NotFound, Unavailable
 from adsteward.identity import Caller
 from adsteward.runtime import Runtime
@@ -32,18 +33,26 @@ __all__ = ["ChatKey", "Excerpt", "Memory", "loaded_skills", "public_excerpts", "
 
 RECALL_SECONDS = 2
 
-# Built once, since every model turn runs them.
-_LATEST_MEMORIES = (
+_LATEST_MEMORIES = Remembered(
     select(memories)
     .where(memories.c.workspace_id == bindparam("workspace"), memories.c.user_id == bindparam("user"))
     .order_by(memories.c.number.desc())
-    .limit(bindparam("count"))
+    .limit(bindparam("count")),
+    lambda row: Memory.model_validate(row._asdict()),
 )
 _MEMORIES_BY_ID = select(memories).where(memories.c.id.in_(bindparam("ids", expanding=True)))
-_SKILLS = select(chats.c.skills).where(
+THIS_CHAT = and_(
     chats.c.workspace_id == bindparam("workspace"),
     chats.c.user_id == bindparam("user"),
     chats.c.id == bindparam("chat"),
+)
+_SKILLS = Prepared(select(chats.c.skills).where(THIS_CHAT))
+_LATEST_LOGS = Prepared(
+    select(turns.c.record, turns.c.log)
+    .where(turns.c.workspace_id == bindparam("workspace"), turns.c.user_id == bindparam("user"))
+    .where(turns.c.chat_id == bindparam("chat"))
+    .order_by(turns.c.position.desc())
+    .limit(bindparam("count"))
 )
 
 
@@ -83,10 +92,7 @@ async def public_excerpts(runtime: Runtime, workspace_id: str, query: str, limit
 
 
 def latest_memories(connection: Connection, owner: Scope, count: int) -> list[Memory]:
-    rows = connection.execute(
-        _LATEST_MEMORIES, {"workspace": owner.workspace_id, "user": owner.user_id, "count": count}
-    )
-    return [Memory.model_validate(dict(row)) for row in rows.mappings()]
+    return _LATEST_MEMORIES.read(connection, workspace=owner.workspace_id, user=owner.user_id, count=count)
 
 
 def memories_by_id(connection: Connection, owner: Scope, ids: Sequence[str]) -> list[Memory]:
@@ -118,20 +124,34 @@ def owned_by(owner: Scope, table: Table) -> ColumnElement[bool]:
 
 def loaded_skills(connection: Connection, key: ChatKey) -> list[str]:
     """Every skill that a turn of the chat has loaded, in that order."""
-    return connection.scalar(_SKILLS, {"workspace": key.workspace_id, "user": key.user_id, "chat": key.chat_id}) or []
+    return next((row.skills for row in _SKILLS.rows(connection, **names_of(key))), [])
 
 
 async def recent_turns(runtime: Runtime, key: ChatKey, count: int = WINDOW_TURNS) -> list[LoggedTurn]:
-    """The chat's latest turns, oldest first: from the window or, once that has expired, the transcript."""
+    """The chat's latest turns, oldest first: from the window or, once that has expired, the transcript.
+
+    The caller must not change them.
+    """
     [window] = await runtime.redis.shared.run(("LRANGE", key.window, -count, -1))
     if window:
-        return [LoggedTurn.model_validate_json(record) for record in window]
-    return await runtime.db.read(logged_turns, key, count)
+        return list(map(_turn_in, window))
+    return [LoggedTurn(**record) for record in await runtime.db.read(latest_records, key, count)]
 
 
-def logged_turns(connection: Connection, key: ChatKey, count: int) -> list[LoggedTurn]:
-    rows = connection.execute(_latest_turns(key, turns.c.record, turns.c.log).limit(count)).all()
-    return [LoggedTurn(**row.record, log=row.log) for row in reversed(rows)]
+@lru_cache(maxsize=256)
+def _turn_in(entry: bytes) -> LoggedTurn:
+    """Each of a chat's next ten turns reads it, twice."""
+    return LoggedTurn.model_validate_json(entry)
+
+
+def latest_records(connection: Connection, key: ChatKey, count: int) -> list[RecordJson]:
+    rows = _LATEST_LOGS.rows(connection, **names_of(key), count=count)
+    return [row.record | {"log": row.log} for row in reversed(rows)]
+
+
+def names_of(key: ChatKey) -> dict[str, str]:
+    """The values for `THIS_CHAT`."""
+    return {"workspace": key.workspace_id, "user": key.user_id, "chat": key.chat_id}
 
 
 def is_chat(key: ChatKey) -> ColumnElement[bool]:
@@ -166,9 +186,8 @@ def list_chats(connection: Connection, caller: Caller, archived: bool, page: Pag
 
 def list_turns(connection: Connection, key: ChatKey, page: PageRequest) -> Page[StoredTurn]:
     """The latest first."""
-    statement = _latest_turns(key, turns.c.id, turns.c.position, turns.c.created_at, turns.c.record).limit(
-        page.limit + 1
-    )
+    columns = turns.c.id, turns.c.position, turns.c.created_at, turns.c.record
+    statement = select(*columns).where(in_chat(key)).order_by(turns.c.position.desc()).limit(page.limit + 1)
     if page.cursor:
         statement = statement.where(turns.c.position < page.cursor)
     found = [
@@ -176,10 +195,6 @@ def list_turns(connection: Connection, key: ChatKey, page: PageRequest) -> Page[
         for row in connection.execute(statement)
     ]
     return Page[StoredTurn].of(found, page, lambda turn: turn.position)
-
-
-def _latest_turns(key: ChatKey, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    return select(*columns).where(in_chat(key)).order_by(turns.c.position.desc())
 
 
 def _chat_position(cursor: str) -> tuple[bool, datetime, str]:

@@ -2,11 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
-from adsteward.agent.records import LoggedTurn
-from adsteward.agent.views import ApprovalCard
+from adsteward.agent.records import RecordJson
 from adsteward.db.database import insert_new, lock
+from adsteward.db.prepared import Prepared
 from adsteward.search.corpus import Scope
 from adsteward_approval.queries import OPEN_STATUSES, get_approval
 from adsteward_memory import queries
@@ -23,37 +23,40 @@ _ERASED_SINCE = select(erasures.c.id).where(
     erasures.c.requested_at >= bindparam("at"),
     erasures.c.chats,
 )
+_UPDATE = Prepared(update(chats).where(queries.THIS_CHAT))
+_UPDATE_IF_OLDER = Prepared(update(chats).where(queries.THIS_CHAT, chats.c.intact_since < bindparam("at")))
+_UPDATE_IF_NEWER = Prepared(update(chats).where(queries.THIS_CHAT, chats.c.intact_since > bindparam("at")))
 
 
 def add_turn(
-    connection: Connection, key: ChatKey, turn_id: str, turn: LoggedTurn, at: datetime, *, of_visitor: bool = False
-) -> list[LoggedTurn]:
+    connection: Connection, key: ChatKey, turn_id: str, turn: RecordJson, at: datetime, *, of_visitor: bool = False
+) -> list[RecordJson]:
     """Returns what is new in the chat: nothing for a repeat, or for a turn that was asked before an erasure."""
     lock(connection, key.window)
     # A visitor's chat never goes idle, so it is not indexed and no memories are taken from it.
     afterwards = {"expires_at": at + VISITORS_CHATS_KEPT} if of_visitor else {"idle_at": at + IDLE_AFTER}
     activity = {"updated_at": at, "archived": False, **afterwards}
-    if not _touch(connection, key, chats.c.intact_since < at, **activity):
+    if not _UPDATE_IF_OLDER.run(connection, **queries.names_of(key), at=at, **activity):
         lock_user(connection, key.owner)
         if connection.scalar(_ERASED_SINCE, {"workspace": key.workspace_id, "user": key.user_id, "at": at}):
             return []
         names = {"workspace_id": key.workspace_id, "user_id": key.user_id, "id": key.chat_id}
-        fresh = {"title": _title(turn.question), "pinned": False, "skills": [], "intact_since": at}
+        fresh = {"title": _title(turn["question"]), "pinned": False, "skills": [], "intact_since": at}
         if not insert_new(connection, chats, **names, **fresh, **activity):
             _touch(connection, key, **activity)
             # An erasure looks only at chats that are older than it, and this turn has arrived out of order.
-            _touch(connection, key, chats.c.intact_since > at, intact_since=at)
+            _UPDATE_IF_NEWER.run(connection, **queries.names_of(key), at=at, intact_since=at)
     added = _insert(connection, key, turn_id, turn, at)
-    if turn.skills:
-        _touch(connection, key, skills=list(dict.fromkeys([*queries.loaded_skills(connection, key), *turn.skills])))
+    if turn["skills"]:
+        _touch(connection, key, skills=list(dict.fromkeys([*queries.loaded_skills(connection, key), *turn["skills"]])))
     # An approval can close before a slow turn that proposed it ends, when there was no chat to tell yet.
-    for view in turn.views:
-        if isinstance(view, ApprovalCard):
-            added += add_notice(connection, key, view.approval_id)
+    for view in turn["views"]:
+        if view["kind"] == "approval":
+            added += add_notice(connection, key, view["approval_id"])
     return added
 
 
-def add_notice(connection: Connection, key: ChatKey, approval_id: str) -> list[LoggedTurn]:
+def add_notice(connection: Connection, key: ChatKey, approval_id: str) -> list[RecordJson]:
     """Tell the chat that proposed an approval how it ended, once, unless the chat is gone."""
     lock(connection, key.window)
     approval = get_approval(connection, key.workspace_id, approval_id)
@@ -62,7 +65,9 @@ def add_notice(connection: Connection, key: ChatKey, approval_id: str) -> list[L
         return []
     if not _touch(connection, key, updated_at=approval.updated_at):
         return []
-    return _insert(connection, key, notice_id(approval), notice_of(approval), approval.updated_at)
+    return _insert(
+        connection, key, notice_id(approval), notice_of(approval).model_dump(mode="json"), approval.updated_at
+    )
 
 
 def edit_chat(connection: Connection, key: ChatKey, /, **fields: object) -> Chat:
@@ -104,11 +109,11 @@ def lock_user(connection: Connection, owner: Scope) -> None:
     lock(connection, f"user:{owner.key}")
 
 
-def _touch(connection: Connection, key: ChatKey, /, *conditions: ColumnElement[bool], **fields: object) -> bool:
-    return bool(connection.execute(update(chats).where(queries.is_chat(key), *conditions), fields).rowcount)
+def _touch(connection: Connection, key: ChatKey, /, **fields: object) -> bool:
+    return bool(_UPDATE.run(connection, **queries.names_of(key), **fields))
 
 
-def _insert(connection: Connection, key: ChatKey, turn_id: str, turn: LoggedTurn, at: datetime) -> list[LoggedTurn]:
+def _insert(connection: Connection, key: ChatKey, turn_id: str, turn: RecordJson, at: datetime) -> list[RecordJson]:
     is_new = insert_new(
         connection,
         turns,
@@ -117,9 +122,9 @@ def _insert(connection: Connection, key: ChatKey, turn_id: str, turn: LoggedTurn
         user_id=key.user_id,
         chat_id=key.chat_id,
         position=f"{at:%Y%m%d%H%M%S%f}.{turn_id}",
-        record=turn.model_dump(mode="json", exclude={"log"}),
-        log=turn.log,
-        to_extract=bool(turn.question),
+        record={name: value for name, value in turn.items() if name != "log"},
+        log=turn["log"],
+        to_extract=bool(turn["question"]),
         created_at=at,
     )
     return [turn] if is_new else []

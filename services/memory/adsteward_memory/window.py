@@ -1,6 +1,8 @@
 """The short-term window: a chat's latest turns in a Redis list that expires. It is whole, or absent."""
 
-from adsteward.agent.records import LoggedTurn
+import orjson
+
+from adsteward.agent.records import RecordJson
 from adsteward.runtime import Runtime
 from adsteward.search.corpus import Scope
 from adsteward.shared_redis import Command
@@ -10,7 +12,7 @@ from adsteward_memory.types import WINDOW_TTL_SECONDS, WINDOW_TURNS, ChatKey
 LONGEST_REFILL_SECONDS = 60
 
 
-def extension(key: ChatKey, added: list[LoggedTurn]) -> list[Command]:
+def extension(key: ChatKey, added: list[RecordJson]) -> list[Command]:
     """The first command's reply is falsy if the window is absent and needs `refill`."""
     if not added:  # a repeat, whose first delivery may have stopped short of the window
         return [("DEL", key.window)]
@@ -18,7 +20,7 @@ def extension(key: ChatKey, added: list[LoggedTurn]) -> list[Command]:
 
 
 async def refill(runtime: Runtime, key: ChatKey) -> None:
-    if turns := await runtime.db.read(queries.logged_turns, key, WINDOW_TURNS):
+    if turns := await runtime.db.read(queries.latest_records, key, WINDOW_TURNS):
         replace = ("DEL", key.window), ("RPUSH", key.window, *map(_entry, turns)), _expiry(key)
         *_, erased = await runtime.redis.shared.run(
             ("MULTI",), *replace, ("EXEC",), ("EXISTS", _erased_lately(key.owner))
@@ -45,5 +47,5 @@ def _erased_lately(owner: Scope) -> str:
     return f"erased:{owner.key}"
 
 
-def _entry(turn: LoggedTurn) -> str:
-    return turn.model_dump_json(exclude={"views"})
+def _entry(turn: RecordJson) -> bytes:
+    return orjson.dumps(turn | {"views": []})

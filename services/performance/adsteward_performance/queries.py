@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from sqlalchemy import Connection, bindparam, select
 
+from adsteward.db.prepared import Prepared
 from adsteward.errors import Invalid
 from adsteward.periods import DAY, Period
 from adsteward.runtime import Runtime
@@ -52,6 +53,7 @@ _KEYS: dict[Grouping, str] = {
 }
 _MANY_VALUED: frozenset[Grouping] = frozenset({"ad_group", "ad", "creative", *TERMS})
 # A workspace's slice is too small to share out: on two threads, merging their work takes longer than they save.
+_QUICKER_THAN_A_THREAD = 200  # rows
 _ONE_THREAD = "SETTINGS max_threads = 1"
 _SUMS = ", ".join(f"sum(assumeNotNull({name})) AS {name}_sum" for name in MEASURES)
 _DAYS = "groupUniqArray(toUInt16(date))"  # as numbers, which are read far faster than dates
@@ -61,11 +63,13 @@ _TOUCHING = "known > 0 AND date <= {end:Date} AND date + days > {start:Date}"
 
 _PERIOD_REPORT = ("campaign_id", "first_day", "length", "import_id")
 
-_VISIBLE_IMPORTS = select(imports.c.id, imports.c.daily).where(
-    imports.c.workspace_id == bindparam("workspace_id"),
-    imports.c.visible,
-    imports.c.start_date <= bindparam("end"),
-    imports.c.end_date >= bindparam("start"),
+_VISIBLE_IMPORTS = Prepared(
+    select(imports.c.id, imports.c.daily).where(
+        imports.c.workspace_id == bindparam("workspace_id"),
+        imports.c.visible,
+        imports.c.start_date <= bindparam("end"),
+        imports.c.end_date >= bindparam("start"),
+    )
 )
 
 
@@ -73,10 +77,11 @@ async def read(runtime: Runtime, workspace_id: str, question: Question) -> Readi
     """Sum one report for each campaign and day."""
     search = await _Search.begin(runtime, workspace_id, question)
     found, unsplit = await _read(search)
-    groups = await asyncio.to_thread(found.parts.exact, *question.group_by)
+    exact = partial(found.parts.exact, *question.group_by)
+    groups = exact() if len(found.parts.table) <= _QUICKER_THAN_A_THREAD else await asyncio.to_thread(exact)
     return Reading(
         groups=groups,
-        unsplit=unsplit.exact().get((), Sums()),
+        unsplit=unsplit.exact()[()] if len(unsplit.table) else Sums(),
         days=found.days,
         has_period_totals=found.has_period_totals,
         unused_periods=found.unused_periods,
@@ -313,7 +318,7 @@ class _Search:
 
 
 def _visible_imports(connection: Connection, within: dict[str, Any]) -> dict[str, bool]:
-    return {row.id: row.daily for row in connection.execute(_VISIBLE_IMPORTS, within)}
+    return {row.id: row.daily for row in _VISIBLE_IMPORTS.rows(connection, **within)}
 
 
 def _check_size(groups: Sized) -> None:
@@ -350,7 +355,9 @@ def _split(sums: "pa.Table", question: Question) -> tuple["pa.Table", "pa.Table"
         touches, inside = np.array(bands, bool).reshape(-1, 2).T
         matched &= touches
         usable &= inside | ~matched
-    return sums.filter(known & usable & matched), sums.filter(known & ~usable)
+    if (counted := known & usable & matched).all():
+        return sums, sums.slice(0, 0)
+    return sums.filter(counted), sums.filter(known & ~usable)
 
 
 @lru_cache(maxsize=1024)

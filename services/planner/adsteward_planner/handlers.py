@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 
 from adsteward.agent.profiles import Profiles
 from adsteward.agent.records import LoggedTurn
-from adsteward.agent.run import Run
 from adsteward.agent.run_stream import START_WITHIN_SECONDS
 from adsteward.errors import Unavailable, for_a_visitor
 from adsteward.identity import is_visitor
@@ -50,14 +49,14 @@ class _Turns:
 
     async def accept(self, order: RunTurn) -> None:
         now = self._runtime.now()
-        if not await self._runtime.db.write(leases.take, order, now):
+        if not await self._runtime.db.jot(leases.take, order, now):
             return
         # Its user has been told that nobody answered, and must not find a proposal from it later.
         stale = now - order.turn.asked_at.ToDatetime(UTC) > timedelta(seconds=START_WITHIN_SECONDS)
         room = MAX_RUNNING - KEPT_FOR_MEMBERS if is_visitor(order.turn.caller) else MAX_RUNNING
         if stale or len(self._running) >= room:
             metrics.count_refusal("planner_busy")
-            await self._finish(order, _failed(order, _NOT_STARTED))
+            await self._fail(order, _NOT_STARTED)
         else:
             self._running.add(order.turn.id)
             self._runtime.tasks.spawn(self._run(order))
@@ -69,37 +68,51 @@ class _Turns:
             await db.write(leases.renew, list(self._running), now)
         abandoned, self._was_cut_off = await db.read(leases.abandoned, now), False
         for order in [] if was_cut_off else abandoned:  # the other planners could not renew either, and need a round
-            await self._finish(order, _failed(order, _INTERRUPTED))
+            await self._fail(order, _INTERRUPTED)
         await db.write(leases.forget_finished, now)
 
     async def _run(self, order: RunTurn) -> None:
         try:
             with turns.running(order.turn):
                 run = await self._planner.run(order)
-                await self._finish(order, run.record, run)
+                finished = _finished(order, run.record)
+                self._recorder.attach(run, finished)
+                await self._announce(finished)
+                turns.ended(order.turn, run.record, run.timeline)
         finally:
             self._running.discard(order.turn.id)
 
-    async def _finish(self, order: RunTurn, record: LoggedTurn, run: Run | None = None) -> None:
-        finished = TurnFinished(
-            workspace_id=order.workspace_id,
-            thread_id=order.thread_id,
-            turn=order.turn,
-            record_json=record.model_dump_json().encode(),
-        )
-        if run:
-            self._recorder.attach(run, finished)
-
-        def finish(connection: Connection) -> None:
-            if leases.release(connection, order.turn.id):
-                self._runtime.outbox.add(connection, finished)
-
+    async def _announce(self, finished: TurnFinished) -> None:
+        """The lease covers a crash until the message has left, so it needs no commit. A turn's first end counts."""
+        db, is_sent = self._runtime.db, False
+        with suppress(Unavailable):
+            await self._runtime.bus.publish(finished)
+            is_sent = True
         while True:  # its user may have read the whole answer, which must outlast the database's outage
             with suppress(Unavailable):
-                await self._runtime.db.write(finish)
-                break
+                await (
+                    db.jot(leases.release, finished.turn.id) if is_sent else db.write(self._leave_in_outbox, finished)
+                )
+                return
             await asyncio.sleep(1)
-        turns.ended(order.turn, record, run.timeline if run else None)
+
+    async def _fail(self, order: RunTurn, reason: Text) -> None:
+        record = _failed(order, reason)
+        await self._runtime.db.write(self._leave_in_outbox, _finished(order, record))
+        turns.ended(order.turn, record, None)
+
+    def _leave_in_outbox(self, connection: Connection, finished: TurnFinished) -> None:
+        if leases.release(connection, finished.turn.id):
+            self._runtime.outbox.add(connection, finished)
+
+
+def _finished(order: RunTurn, record: LoggedTurn) -> TurnFinished:
+    return TurnFinished(
+        workspace_id=order.workspace_id,
+        thread_id=order.thread_id,
+        turn=order.turn,
+        record_json=record.model_dump_json().encode(),
+    )
 
 
 def _failed(order: RunTurn, reason: Text) -> LoggedTurn:

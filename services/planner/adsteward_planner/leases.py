@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, null, select, update
 
 from adsteward.db.database import insert_new
+from adsteward.db.prepared import Prepared
 from adsteward.wire.v1.turns_pb2 import RunTurn
 from adsteward_planner.tables import runs
 
@@ -13,7 +14,7 @@ LEASE = timedelta(seconds=15)
 REMEMBER_FINISHED = timedelta(minutes=10)
 
 _UNFINISHED = runs.c.order.is_not(None)
-_RELEASE = update(runs).where(runs.c.id == bindparam("turn_id"), _UNFINISHED).values(order=None)
+_RELEASE = Prepared(update(runs).where(runs.c.id == bindparam("turn_id"), _UNFINISHED).values(order=null()))
 
 
 def take(connection: Connection, order: RunTurn, now: datetime) -> bool:
@@ -30,7 +31,7 @@ def renew(connection: Connection, turn_ids: Collection[str], now: datetime) -> N
 
 def release(connection: Connection, turn_id: str) -> bool:
     """False if the turn was finished before."""
-    return bool(connection.execute(_RELEASE, {"turn_id": turn_id}).rowcount)
+    return bool(_RELEASE.run(connection, turn_id=turn_id))
 
 
 def abandoned(connection: Connection, now: datetime) -> list[RunTurn]:
