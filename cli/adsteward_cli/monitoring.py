@@ -10,14 +10,16 @@ from adsteward_cli import http_server, wiring
 
 
 @asynccontextmanager
-async def running(settings: Settings, name: str, services: Collection[str], host: str) -> AsyncIterator[Runtime]:
+async def running(
+    settings: Settings, name: str, services: Collection[str], host: str, *, alone: bool = False
+) -> AsyncIterator[Runtime]:
     """Other commands do without this, so that they can run beside a server with the same settings."""
     async with AsyncExitStack() as stack:
         port = settings.metrics_port
         listener = stack.enter_context(http_server.listen(host, port, "ADSTEWARD_METRICS_PORT")) if port else None
         stack.enter_context(tracing.exporting(name))
         stack.enter_context(metrics.collecting(settings))
-        runtime = await stack.enter_async_context(wiring.running(settings, services))
+        runtime = await stack.enter_async_context(wiring.running(settings, services, alone=alone))
         if listener and metrics.active:
             from adsteward_cli.metrics_page import metrics_app  # keeps the client library out of every other start
 

@@ -36,7 +36,9 @@ async def run_everything(settings: Settings, listener: socket.socket, demo: bool
     origin = "http://{}:{}".format(*listener.getsockname())
     async with (
         with_embedded_stores(settings, origin) as filled,
-        monitoring.running(filled, "adsteward", wiring.SERVICES, listener.getsockname()[0]) as runtime,
+        monitoring.running(
+            filled, "adsteward", wiring.SERVICES, listener.getsockname()[0], alone=not settings.redis_url
+        ) as runtime,
         sharing(Home(settings.home), runtime.warehouse),
     ):
         session, link = await runtime.db.write(_admit_owner, runtime)

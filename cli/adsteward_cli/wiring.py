@@ -262,9 +262,9 @@ SERVICES = ("gateway", *HANDLERS)
 
 @asynccontextmanager
 async def running(
-    settings: Settings, services: Collection[str] = SERVICES, now: Clock = system_clock
+    settings: Settings, services: Collection[str] = SERVICES, now: Clock = system_clock, *, alone: bool = False
 ) -> AsyncIterator[Runtime]:
-    async with open_runtime(settings, now) as runtime:
+    async with open_runtime(settings, now, alone=alone) as runtime:
         for plugin in installed_plugins(settings.plugins):
             await runtime.add_plugin(plugin)
         for name in HANDLERS.keys() & services:

@@ -78,8 +78,11 @@ class Runtime:
 
 
 @asynccontextmanager
-async def open_runtime(settings: Settings, now: Clock = system_clock) -> AsyncIterator[Runtime]:
-    """Connect and migrate. Services then subscribe, and `start_messaging` lets messages flow."""
+async def open_runtime(settings: Settings, now: Clock = system_clock, *, alone: bool = False) -> AsyncIterator[Runtime]:
+    """Connect and migrate. Services then subscribe, and `start_messaging` lets messages flow.
+
+    `alone` says that this process runs every service, on a Redis of its own.
+    """
     if not (settings.database_url and settings.redis_url and settings.clickhouse_url and settings.secret_key):
         raise ValueError("the settings must name every store, and the secret key")
     async with AsyncExitStack() as cleanup:
@@ -90,7 +93,8 @@ async def open_runtime(settings: Settings, now: Clock = system_clock) -> AsyncIt
         cleanup.push_async_callback(redis.aclose)
         warehouse = Warehouse(settings.clickhouse_url)
         cleanup.callback(warehouse.close)
-        bus = Bus(_kafka(settings) if settings.kafka_url else RedisStreams(redis), redis, db)
+        transport = _kafka(settings) if settings.kafka_url else RedisStreams(redis, alone=alone)
+        bus = Bus(transport, redis, db, alone=alone and not settings.kafka_url)
         prompts = Prompts(data_dir("prompts"), settings.customizations / "prompts")
         models = Models(settings, prompts)
         cleanup.push_async_callback(models.close)

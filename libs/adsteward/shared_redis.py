@@ -192,6 +192,11 @@ class Watch:
         finally:
             timer.cancel()
 
+    @property
+    def has_read_all(self) -> bool:
+        """Whether its reader is waiting, and nothing has been added since it last found nothing."""
+        return bool(self._reader and not (self._reader.done() or self._rung or self._asking))
+
     def ring(self) -> None:
         """There may be more to read. A reader that has left some behind calls this itself."""
         self._rung = True

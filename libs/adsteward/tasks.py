@@ -12,9 +12,11 @@ class Tasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[object]] = set()
 
-    def spawn(self, work: Coroutine[object, object, object]) -> asyncio.Task[object]:
+    def spawn(
+        self, work: Coroutine[object, object, object], context: contextvars.Context | None = None
+    ) -> asyncio.Task[object]:
         """Run `work` in the current trace. A failure is logged, so the work must have its own way to be redone."""
-        return self._keep(asyncio.create_task(work))
+        return self._keep(asyncio.create_task(work, context=context))
 
     def every(self, seconds: float, job: Callable[[], Awaitable[object]], *, wait_first: bool = False) -> None:
         """Run `job` now or after a first wait, and again `seconds` after each run, whether or not that run failed."""

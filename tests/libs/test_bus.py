@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from faststream.redis.parser import BinaryMessageFormatV1
@@ -12,11 +13,13 @@ from sqlalchemy import select, update
 from adsteward import redis_client
 from adsteward.bus import bus as bus_module
 from adsteward.bus import outbox as outbox_module
+from adsteward.bus import redis_streams
 from adsteward.bus.bus import Bus
 from adsteward.bus.kafka import Kafka
 from adsteward.bus.outbox import Outbox
 from adsteward.bus.redis_streams import RedisStreams
 from adsteward.bus.tables import dead_letters, outbox
+from adsteward.bus.transport import CHAT_TOPICS
 from adsteward.db.database import Database
 from adsteward.errors import Conflict, Invalid, Unavailable
 from adsteward.settings import Settings
@@ -222,7 +225,7 @@ async def test_a_command_gets_its_own_reply_or_refusal_or_times_out(world):
 async def test_a_command_is_given_up_when_its_handler_falls_silent_and_awaited_while_it_pulses(world, monkeypatch):
     monkeypatch.setattr(bus_module, "PULSE_SECONDS", 0.05)
     monkeypatch.setattr(bus_module, "SILENCE_SECONDS", 2)
-    monkeypatch.setattr(bus_module, "LOOK_AGAIN_SECONDS", 0.1)
+    monkeypatch.setattr("adsteward.bus.replies.LOOK_AGAIN_SECONDS", 0.1)
     living, dead = (RegisterFileCampaigns(workspace_id="ws", request_id=new_id()) for _ in range(2))
     async with world.replica() as bus:
         with bus.working_on(living):
@@ -304,3 +307,70 @@ async def test_a_message_that_0_1_left_in_a_redis_stream_is_handled(embedded_red
         await transport.start()
         assert await bodies.get() == b"\x00body"
         await transport.stop()
+
+
+class Alone:
+    """The only process, with two groups on a chat's topic."""
+
+    def __init__(self, redis):
+        self.redis, self.topic, self.seen = redis, f"{CHAT_TOPICS}{new_id()}", {"a": [], "b": []}
+        self.may_finish = asyncio.Event()
+
+    @asynccontextmanager
+    async def running(self):
+        transport = RedisStreams(self.redis, 1_000, alone=True)
+        for group in self.seen:
+            transport.subscribe(self.topic, group, partial(self._receive, group))
+        await transport.start()
+        try:
+            yield partial(transport.send, self.topic, "key")
+        finally:
+            await transport.stop()
+
+    async def until_handed_over(self, send):
+        async def probe():
+            stored = await self.redis.xlen(self.topic)
+            await send(b"probe")
+            return await self.redis.xlen(self.topic) == stored
+
+        await eventually(probe)
+        assert [seen[-1] for seen in self.seen.values()] == [b"probe", b"probe"]
+        for seen in self.seen.values():
+            seen.clear()
+
+    async def _receive(self, group, body):
+        if (group, body) == ("b", b"slow"):
+            await self.may_finish.wait()
+        self.seen[group].append(body)
+
+
+async def test_a_message_is_handed_over_only_to_idle_groups_and_stays_in_order(embedded_redis_url):
+    async with redis_client.connect(embedded_redis_url) as redis, (alone := Alone(redis)).running() as send:
+        await alone.until_handed_over(send)
+        bodies = [b"%d" % number for number in range(100)]
+        await asyncio.gather(*map(send, bodies[:50]))
+        for body in bodies[50:]:
+            await send(body)
+
+        async def has_all():
+            return all(len(seen) == len(bodies) for seen in alone.seen.values())
+
+        await eventually(has_all)
+    assert alone.seen == {"a": bodies, "b": bodies}
+
+
+async def test_a_message_that_is_slow_in_hand_is_stored_and_outlasts_its_process(embedded_redis_url, monkeypatch):
+    monkeypatch.setattr(redis_streams, "HAND_OVER_SECONDS", 0.05)
+    monkeypatch.setattr(redis_streams, "DRAIN_SECONDS", 0)
+    async with redis_client.connect(embedded_redis_url) as redis:
+        async with (alone := Alone(redis)).running() as send:
+            await alone.until_handed_over(send)
+            await send(b"slow")
+        assert alone.seen["b"] == []
+        alone.may_finish.set()
+
+        async def is_handled():
+            return b"slow" in alone.seen["b"]
+
+        async with alone.running():
+            await eventually(is_handled)

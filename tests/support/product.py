@@ -89,12 +89,12 @@ async def run_product(home, clickhouse_url, services=wiring.SERVICES, **override
         "clickhouse_url": clickhouse_url,
         "embedding_model": "off",
     }
-    clock = Clock()
+    clock, alone = Clock(), services == wiring.SERVICES and "redis_url" not in overrides
     with http_server.listen("127.0.0.1", 0) as listener:
         origin = "http://{}:{}".format(*listener.getsockname())
         async with (
             with_embedded_stores(Settings(home=home, **defaults | overrides), origin) as settings,
-            wiring.running(settings, services, clock) as runtime,
+            wiring.running(settings, services, clock, alone=alone) as runtime,
             http_server.serving(wiring.http_app(runtime, services), listener),
         ):
             yield Product(runtime, origin, clock)

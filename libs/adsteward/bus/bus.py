@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar, cast
 from google.protobuf.message import DecodeError, Message
 
 from adsteward.bus.envelopes import route_of, wrap
+from adsteward.bus.replies import RepliesInMemory, RepliesInRedis
 from adsteward.bus.tables import dead_letters
 from adsteward.bus.transport import Transport
 from adsteward.db.database import Database, insert_new
@@ -28,9 +29,6 @@ Handler = Callable[[M], Awaitable[None]]
 Handlers = dict[str, tuple[type[Message], Handler[Any]]]
 
 BACKOFF_SECONDS = (0.1, 0.5, 2.0)
-REPLY_TTL_SECONDS = 60
-ANSWERS_AT_ONCE = 100
-LOOK_AGAIN_SECONDS = 5
 PULSE_SECONDS = 3
 SILENCE_SECONDS = 25
 """After this long with no reply, progress or pulse, whoever took a request is taken to have died."""
@@ -43,8 +41,16 @@ class Request(Protocol):
 
 class Bus:
     def __init__(
-        self, transport: Transport, redis: Redis, db: Database, backoff: Sequence[float] = BACKOFF_SECONDS
+        self,
+        transport: Transport,
+        redis: Redis,
+        db: Database,
+        backoff: Sequence[float] = BACKOFF_SECONDS,
+        *,
+        alone: bool = False,
     ) -> None:
+        """`alone` says that no other process takes messages."""
+        self._replies = RepliesInMemory() if alone else RepliesInRedis(redis)
         self.transport = transport
         self._redis = redis
         self._db = db
@@ -77,17 +83,13 @@ class Bus:
     async def ask(
         self, request: Request, reply_type: type[M], seconds: float, on_progress: Callable[[bytes], None] | None = None
     ) -> M:
-        """Send a command and wait for its handler's `reply`.
-
-        Replies come through Redis, because they must reach this replica and a consumer group reaches any.
-        """
-        await self.publish(cast(Message, request))
-        key, deadline = _reply_key(request), time.monotonic() + seconds
-        heard_at = time.monotonic()
-        with self._redis.shared.watching(key) as watch:
+        """Send a command and wait for its handler's `reply`."""
+        with self._replies.expecting(_reply_key(request)) as next_answers:
+            await self.publish(cast(Message, request))
+            heard_at = time.monotonic()
+            deadline = heard_at + seconds
             while (left := min(deadline, heard_at + SILENCE_SECONDS) - time.monotonic()) > 0:
-                bodies = await watch.read(("LPOP", key, ANSWERS_AT_ONCE), min(left, LOOK_AGAIN_SECONDS))
-                for answer in map(Answer.FromString, bodies or ()):
+                for answer in await next_answers(left):
                     if answer.HasField("refusal"):
                         raise Conflict(answer.refusal.en, answer.refusal.zh)
                     if answer.HasField("reply"):
@@ -95,7 +97,6 @@ class Bus:
                     if on_progress and answer.progress:
                         on_progress(answer.progress)
                     heard_at = time.monotonic()
-                    watch.ring()
         raise Unavailable("A service did not answer in time. Try again.", "服务没有及时响应，请重试。")
 
     @contextmanager
@@ -104,16 +105,14 @@ class Bus:
         loop, key = asyncio.get_running_loop(), _reply_key(request)
 
         def pulse() -> None:
-            nonlocal timer
-            self._redis.shared.defer("RPUSH", key, Answer().SerializeToString())
-            self._redis.shared.defer("EXPIRE", key, REPLY_TTL_SECONDS)
-            timer = loop.call_later(PULSE_SECONDS, pulse)
+            self._replies.put_soon(key, Answer())
+            timers[0] = loop.call_later(PULSE_SECONDS, pulse)
 
-        timer = loop.call_later(PULSE_SECONDS, pulse)
+        timers = [loop.call_later(PULSE_SECONDS, pulse)]
         try:
             yield
         finally:
-            timer.cancel()
+            timers.pop().cancel()
 
     async def claim(self, envelope: Envelope, seconds: float) -> bool:
         """False if a replica has set about sending it within `seconds`. While Redis is down, every replica may."""
@@ -123,19 +122,14 @@ class Bus:
             return True
 
     async def reply(self, request: Request, reply: Message) -> None:
-        await self._answer(request, Answer(reply=reply.SerializeToString()))
+        await self._replies.put(_reply_key(request), Answer(reply=reply.SerializeToString()))
 
     async def report_progress(self, request: Request, progress: bytes) -> None:
-        await self._answer(request, Answer(progress=progress))
+        await self._replies.put(_reply_key(request), Answer(progress=progress))
 
     async def refuse(self, request: Request, conflict: Conflict) -> None:
         """Have `ask` raise this."""
-        await self._answer(request, Answer(refusal=asdict(conflict.text)))
-
-    async def _answer(self, request: Request, answer: Answer) -> None:
-        key = _reply_key(request)
-        push, expire = ("RPUSH", key, answer.SerializeToString()), ("EXPIRE", key, REPLY_TTL_SECONDS)
-        await self._redis.shared.run(push, expire, ring=key)
+        await self._replies.put(_reply_key(request), Answer(refusal=asdict(conflict.text)))
 
     async def _receive(self, service: str, topic: str, body: bytes) -> None:
         envelope = Envelope()

@@ -2,14 +2,18 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from contextvars import Context
+from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from redis.exceptions import RedisError, ResponseError
 
-from adsteward.bus.transport import Receiver, broker_log
+from adsteward.bus.transport import CHAT_TOPICS, Receiver, broker_log
 from adsteward.ids import new_id
 from adsteward.redis_client import REDIS_DOWN, Redis, redis_unavailable
 from adsteward.shared_redis import Watch
@@ -20,37 +24,56 @@ BATCH = 32
 TRIM_SECONDS = 10
 RETRY_SECONDS = 0.5
 DRAIN_SECONDS = 2
+HAND_OVER_SECONDS = 1
 
 _FIELD = b"envelope"
 
 
+@dataclass
+class _Consumer:
+    topic: str
+    group: str
+    receive: Receiver
+    watch: Watch | None = None
+    in_hand: int = 0
+    """Batches and handed-over messages that it has been given, and has not finished."""
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    @property
+    def is_idle(self) -> bool:
+        return not self.in_hand and self.watch is not None and self.watch.has_read_all
+
+
 class RedisStreams:
-    def __init__(self, redis: Redis, reclaim_after_ms: int = RECLAIM_AFTER_MS) -> None:
+    def __init__(self, redis: Redis, reclaim_after_ms: int = RECLAIM_AFTER_MS, *, alone: bool = False) -> None:
+        """`alone` says that no other process takes messages."""
         self._redis = redis
         self._reclaim_after_ms = reclaim_after_ms
-        self._receivers: dict[tuple[str, str], Receiver] = {}
-        self._consumer = new_id("consumer")
+        self._alone = alone
+        self._consumers = defaultdict[str, list[_Consumer]](list)
+        self._name = new_id("consumer")
         self._tasks = Tasks()
-        self._handling = 0
 
     def subscribe(self, topic: str, group: str, receive: Receiver) -> None:
-        self._receivers[topic, group] = receive
+        self._consumers[topic].append(_Consumer(topic, group, receive))
 
     async def send(self, topic: str, key: str, body: bytes) -> None:
+        if self._alone and topic.startswith(CHAT_TOPICS) and await self._hand_over(topic, body):
+            return
         try:
             await self._redis.shared.run(("XADD", topic, "*", _FIELD, body), ring=topic)
         except REDIS_DOWN as error:
             raise redis_unavailable() from error
 
     async def start(self) -> None:
-        await asyncio.gather(*(self._create_group(*names) for names in self._receivers))
-        for names in self._receivers:
-            self._tasks.every(RETRY_SECONDS, partial(self._consume, *names))
+        await asyncio.gather(*map(self._create_group, self._all_consumers()))
+        for consumer in self._all_consumers():
+            self._tasks.every(RETRY_SECONDS, partial(self._consume, consumer))
         self._tasks.every(TRIM_SECONDS, self.trim, wait_first=True)
 
     async def stop(self) -> None:
         deadline = time.monotonic() + DRAIN_SECONDS
-        while self._handling and time.monotonic() < deadline:  # noqa: ASYNC110
+        while any(each.in_hand for each in self._all_consumers()) and time.monotonic() < deadline:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         await self._tasks.close()
 
@@ -59,7 +82,7 @@ class RedisStreams:
 
     async def trim(self) -> None:
         """Drop the entries that every group has acknowledged."""
-        await asyncio.gather(*map(self._trim, {topic for topic, _ in self._receivers}))
+        await asyncio.gather(*map(self._trim, self._consumers))
 
     async def _trim(self, topic: str) -> None:
         needed, run = [], self._redis.shared.run
@@ -70,45 +93,65 @@ class RedisStreams:
                 needed.append(_position(oldest))
         await run(("XTRIM", topic, "MINID", "{}-{}".format(*min(needed))))
 
-    async def _create_group(self, topic: str, group: str) -> None:
-        with suppress(ResponseError):  # it exists
-            await self._redis.shared.run(("XGROUP", "CREATE", topic, group, 0, "MKSTREAM"))
+    def _all_consumers(self) -> Iterator[_Consumer]:
+        return chain.from_iterable(self._consumers.values())
 
-    async def _consume(self, topic: str, group: str) -> None:
+    async def _hand_over(self, topic: str, body: bytes) -> bool:
+        """Whether every group has handled it, which is as safe as storing it and spares a turn half of its trips.
+
+        Only idle groups are asked, so the order holds. What they are slow to finish is stored after all, and repeated.
+        """
+        consumers = self._consumers.get(topic)
+        if not (consumers and all(consumer.is_idle for consumer in consumers)):
+            return False
+        handling = [self._give(consumer, [(None, (_FIELD, body))]) for consumer in consumers]
+        await asyncio.wait(handling, timeout=HAND_OVER_SECONDS)
+        return all(task.done() and not (task.cancelled() or task.exception()) for task in handling)
+
+    async def _create_group(self, consumer: _Consumer) -> None:
+        with suppress(ResponseError):  # it exists
+            await self._redis.shared.run(("XGROUP", "CREATE", consumer.topic, consumer.group, 0, "MKSTREAM"))
+
+    async def _consume(self, consumer: _Consumer) -> None:
         try:
-            await self._create_group(topic, group)  # Redis may have come back empty
-            with self._redis.shared.watching(topic) as watch:
+            await self._create_group(consumer)  # Redis may have come back empty
+            with self._redis.shared.watching(consumer.topic) as consumer.watch:
                 while True:
-                    await self._read_new(topic, group, watch)
-                    await self._reclaim(topic, group)
+                    await self._read_new(consumer, consumer.watch)
+                    await self._reclaim(consumer)
         except RedisError:
             broker_log.warning("Redis could not be read", exc_info=True)
 
-    async def _read_new(self, topic: str, group: str, watch: Watch) -> None:
+    async def _read_new(self, consumer: _Consumer, watch: Watch) -> None:
         """Until it is time to reclaim. That is the same moment for all groups, so an idle process wakes once."""
         period = self._reclaim_after_ms / 2000
         until = (time.monotonic() // period + 1) * period
-        command = ("XREADGROUP", "GROUP", group, self._consumer, "COUNT", BATCH, "STREAMS", topic, ">")
+        command = ("XREADGROUP", "GROUP", consumer.group, self._name, "COUNT", BATCH, "STREAMS", consumer.topic, ">")
         while (left := until - time.monotonic()) > 0 and (found := await watch.read(command, left + 0.005)):
             [entries] = found.values()
             if len(entries) == BATCH:
                 watch.ring()
-            await self._handle(topic, group, entries)
+            await self._give(consumer, entries)
 
-    async def _reclaim(self, topic: str, group: str) -> None:
+    async def _reclaim(self, consumer: _Consumer) -> None:
         """Take over what a dead consumer left unacknowledged."""
-        command = ("XAUTOCLAIM", topic, group, self._consumer, self._reclaim_after_ms, 0, "COUNT", BATCH)
+        command = ("XAUTOCLAIM", consumer.topic, consumer.group, self._name, self._reclaim_after_ms, 0, "COUNT", BATCH)
         while entries := [*filter(None, (await self._redis.shared.run(command))[0][1])]:
-            await self._handle(topic, group, entries)
+            await self._give(consumer, entries)
 
-    async def _handle(self, topic: str, group: str, entries: Sequence[Any]) -> None:
-        self._handling += 1
+    def _give(self, consumer: _Consumer, entries: Sequence[Any]) -> asyncio.Task[object]:
+        consumer.in_hand += 1
+        return self._tasks.spawn(self._handle(consumer, entries), Context())  # nothing of a sender's leaks in
+
+    async def _handle(self, consumer: _Consumer, entries: Sequence[Any]) -> None:
         try:
-            for entry_id, (field, value) in entries:
-                await self._receivers[topic, group](value if field == _FIELD else _body_as_stored_by_0_1(value))
-                self._redis.shared.defer("XACK", topic, group, entry_id)
+            async with consumer.turn:
+                for entry_id, (name, value) in entries:
+                    await consumer.receive(value if name == _FIELD else _body_as_stored_by_0_1(value))
+                    if entry_id:
+                        self._redis.shared.defer("XACK", consumer.topic, consumer.group, entry_id)
         finally:
-            self._handling -= 1
+            consumer.in_hand -= 1
 
 
 def _body_as_stored_by_0_1(framed: bytes) -> bytes:

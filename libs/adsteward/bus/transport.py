@@ -44,7 +44,7 @@ class Transport(Protocol):
         """
 
     async def send(self, topic: str, key: str, body: bytes) -> None:
-        """Returns once the broker has the message. Raises `Unavailable` when it can't be reached."""
+        """Returns once the message is stored, or handled. Raises `Unavailable` when it can't be reached."""
 
     async def start(self) -> None: ...
 
