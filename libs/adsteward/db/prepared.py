@@ -105,5 +105,5 @@ class _ForSqlite:
     @cached_property
     def _columns(self) -> tuple[Callable[[list[Any]], Any], list[Any]]:
         columns, dialect = self._statement.exported_columns, self._dialect
-        row: Any = namedtuple("Row", columns.keys())  # type: ignore[misc]
+        row: Any = namedtuple("Row", map(str, columns.keys()))  # type: ignore[misc]
         return row._make, [column.type.dialect_impl(dialect).result_processor(dialect, None) for column in columns]

@@ -21,7 +21,7 @@ def extension(key: ChatKey, added: list[RecordJson]) -> list[Command]:
 
 async def refill(runtime: Runtime, key: ChatKey) -> None:
     if turns := await runtime.db.read(queries.latest_records, key, WINDOW_TURNS):
-        replace = ("DEL", key.window), ("RPUSH", key.window, *map(_entry, turns)), _expiry(key)
+        replace: list[Command] = [("DEL", key.window), ("RPUSH", key.window, *map(_entry, turns)), _expiry(key)]
         *_, erased = await runtime.redis.shared.run(
             ("MULTI",), *replace, ("EXEC",), ("EXISTS", _erased_lately(key.owner))
         )
