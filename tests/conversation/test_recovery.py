@@ -1,9 +1,12 @@
 from datetime import timedelta
 
+from adsteward.agent.records import LoggedTurn
 from adsteward.errors import Unavailable
 from adsteward.ids import new_id
-from adsteward.wire.v1.turns_pb2 import Caller, Intent, RunTurn, ToolCall, Turn
+from adsteward.wire.v1.turns_pb2 import Caller, Intent, RunTurn, ToolCall, Turn, TurnFinished
+from adsteward_memory import transcripts
 from adsteward_planner import leases
+from adsteward_planner.queries import unfinished
 from tests.support.api import create, eventually
 from tests.support.product import run_product
 
@@ -56,15 +59,56 @@ async def test_the_bus_goes_on_when_redis_comes_back_empty(tmp_path, clickhouse_
         assert "Afterwards" in (await client.say("list my campaigns")).text
 
 
-async def test_an_answer_that_ends_while_the_database_is_down_is_stored_when_it_is_back(workspace, monkeypatch):
-    release, outages = leases.release, [Unavailable("down", "down")]
+def failing_once(work):
+    outages = [Unavailable("down", "down")]
 
-    def fail_once(*arguments):
+    def fail_once(*arguments, **named):
         if outages:
             raise outages.pop()
-        return release(*arguments)
+        return work(*arguments, **named)
 
-    monkeypatch.setattr(leases, "release", fail_once)
+    fail_once.outages = outages
+    return fail_once
+
+
+async def has_no_lease(product, workspace):
+    user_id = (await workspace.get("/session"))["user"]["id"]
+    return not await product.runtime.db.read(unfinished, workspace.workspace_id, user_id)
+
+
+async def test_an_answer_that_ends_while_the_database_is_down_is_stored_when_it_is_back(
+    product, workspace, monkeypatch
+):
+    monkeypatch.setattr(leases, "release", release := failing_once(leases.release))
+    monkeypatch.setattr(transcripts, "add_turn", add_turn := failing_once(transcripts.add_turn))
     turn = await workspace.say("list my campaigns", "outage")
-    assert (turn.outcome, outages) == ("answered", [])
-    assert (await turns_of(workspace, "outage"))[0]["answer"] == turn.text
+    assert (await workspace.get("/runs"))["items"] == []
+    await eventually(lambda: has_no_lease(product, workspace))
+    assert (turn.outcome, release.outages, add_turn.outages) == ("answered", [], [])
+    assert [each["answer"] for each in await turns_of(workspace, "outage")] == [turn.text]
+
+
+async def test_an_answer_that_ends_while_the_bus_is_down_waits_in_the_outbox(product, workspace, monkeypatch):
+    publish = product.runtime.bus.publish
+
+    async def refuse_the_end(message):
+        if isinstance(message, TurnFinished):
+            raise Unavailable("down", "down")
+        await publish(message)
+
+    monkeypatch.setattr(product.runtime.bus, "publish", refuse_the_end)
+    turn = await workspace.say("list my campaigns", "no-bus")
+    assert (turn.outcome, (await turns_of(workspace, "no-bus"))[0]["answer"]) == ("answered", turn.text)
+
+
+async def test_an_answer_stands_though_its_planner_died_before_releasing_the_lease(product, workspace):
+    order = await order_for(product, workspace, "stands")
+    record = LoggedTurn(question="create it", answer="Done.", language="en", outcome="answered").model_dump_json()
+    names = {"workspace_id": order.workspace_id, "thread_id": "stands", "turn": order.turn}
+    await product.runtime.bus.publish(TurnFinished(**names, record_json=record.encode()))
+    await product.runtime.db.write(leases.take, order, product.clock() - leases.LEASE)
+    await eventually(lambda: has_no_lease(product, workspace))
+    await workspace.say("list my campaigns", "stands")
+    _, first = await turns_of(workspace, "stands", 2)
+    assert (first["answer"], first["error"]) == ("Done.", None)
+    assert (await workspace.get(f"/traces/{order.turn.id}"))["outcome"] == "answered"

@@ -29,7 +29,16 @@ from adsteward_memory.types import (
     own_scope,
 )
 
-__all__ = ["ChatKey", "Excerpt", "Memory", "loaded_skills", "public_excerpts", "recall", "recent_turns"]
+__all__ = [
+    "ChatKey",
+    "Excerpt",
+    "Memory",
+    "loaded_skills",
+    "public_excerpts",
+    "recall",
+    "recent_turns",
+    "stored_turn_ids",
+]
 
 RECALL_SECONDS = 2
 
@@ -147,6 +156,10 @@ def _turn_in(entry: bytes) -> LoggedTurn:
 def latest_records(connection: Connection, key: ChatKey, count: int) -> list[RecordJson]:
     rows = _LATEST_LOGS.rows(connection, **names_of(key), count=count)
     return [row.record | {"log": row.log} for row in reversed(rows)]
+
+
+def stored_turn_ids(connection: Connection, among: Sequence[str]) -> set[str]:
+    return set(connection.scalars(select(turns.c.id).where(turns.c.id.in_(among))))
 
 
 def names_of(key: ChatKey) -> dict[str, str]:

@@ -4,6 +4,7 @@ from sqlalchemy import Connection, select
 
 from adsteward.identity import Caller
 from adsteward.wire.v1.turns_pb2 import RunTurn
+from adsteward_memory.queries import stored_turn_ids
 from adsteward_planner.tables import runs
 from adsteward_planner.types import RunningTurn
 
@@ -15,8 +16,10 @@ def unfinished(connection: Connection, workspace_id: str, user_id: str) -> list[
 
 
 def running_turns(connection: Connection, caller: Caller) -> list[RunningTurn]:
-    turns = (order.turn for order in unfinished(connection, caller.workspace.id, caller.user_id))
+    turns = [order.turn for order in unfinished(connection, caller.workspace.id, caller.user_id)]
+    ended = stored_turn_ids(connection, [turn.id for turn in turns])  # a lease is released a moment later
     return [
         RunningTurn(id=turn.id, chat_id=turn.thread_id, question=turn.text, asked_at=turn.asked_at.ToDatetime(UTC))
         for turn in turns
+        if turn.id not in ended
     ]
