@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from adsteward.agent import run_stream
 from adsteward.agent.records import LoggedTurn
 from adsteward.errors import Unavailable
 from adsteward.ids import new_id
@@ -112,3 +113,10 @@ async def test_an_answer_stands_though_its_planner_died_before_releasing_the_lea
     _, first = await turns_of(workspace, "stands", 2)
     assert (first["answer"], first["error"]) == ("Done.", None)
     assert (await workspace.get(f"/traces/{order.turn.id}"))["outcome"] == "answered"
+
+
+async def test_the_wait_for_a_turn_to_begin_counts_from_the_question(product):
+    key, waited = run_stream.RunKey("ws", "user", new_id("turn")), run_stream.START_WITHIN_SECONDS + 5
+    frames = [frame async for frame in run_stream.follow(product.runtime.redis, key, "en", 300, waited=waited)]
+    assert len(frames) == 1
+    assert b"did not answer in time" in frames[0]

@@ -1,6 +1,7 @@
 """The HTTP side of a conversation, which members' and visitors' AG-UI endpoints share."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any
@@ -112,8 +113,9 @@ async def start_turn(
         dry_run=dry_run,
         worker=worker,
     )
+    asked = time.monotonic()
     await runtime.bus.publish(UnderstandTurn(workspace_id=caller.workspace.id, thread_id=turn.thread_id, turn=turn))
-    return _stream(runtime, RunKey.of(turn), language)
+    return _stream(runtime, RunKey.of(turn), language, waited=time.monotonic() - asked)
 
 
 async def resume_turn(runtime: Runtime, caller: Caller, language: Language, last_event_id: str) -> EventStream:
@@ -133,6 +135,8 @@ async def cancel_turn(runtime: Runtime, caller: Caller, turn_id: str) -> None:
     await request_cancellation(runtime, RunKey(caller.workspace.id, caller.user_id, turn_id))
 
 
-def _stream(runtime: Runtime, key: RunKey, language: Language, after: str | None = None) -> EventStream:
-    events = run_stream.follow(runtime.redis, key, language, runtime.settings.max_seconds, after)
+def _stream(
+    runtime: Runtime, key: RunKey, language: Language, after: str | None = None, waited: float = 0
+) -> EventStream:
+    events = run_stream.follow(runtime.redis, key, language, runtime.settings.max_seconds, after, waited)
     return EventStream(events, headers={"X-Turn-Id": key.turn_id, "X-Accel-Buffering": "no"})

@@ -76,10 +76,10 @@ class Writer(Batches):
 
 
 async def follow(
-    redis: Redis, key: RunKey, language: Language, longest_turn: float, after: str | None = None
+    redis: Redis, key: RunKey, language: Language, longest_turn: float, after: str | None = None, waited: float = 0
 ) -> AsyncIterator[bytes]:
     """The run as server-sent events, to its end. A slow client only reads later: nothing queues up for it."""
-    position, deadline = b"0", time.monotonic() + START_WITHIN_SECONDS + 5
+    position, deadline = b"0", time.monotonic() + START_WITHIN_SECONDS + 5 - waited
     try:
         entries: Any = []
         _, batch, seen = after.split(":") if after else ("", "", "-1")

@@ -85,9 +85,9 @@ class Bus:
     ) -> M:
         """Send a command and wait for its handler's `reply`."""
         with self._replies.expecting(_reply_key(request)) as next_answers:
-            await self.publish(cast(Message, request))
             heard_at = time.monotonic()
-            deadline = heard_at + seconds
+            await self.publish(cast(Message, request))
+            deadline = time.monotonic() + seconds
             while (left := min(deadline, heard_at + SILENCE_SECONDS) - time.monotonic()) > 0:
                 for answer in await next_answers(left):
                     if answer.HasField("refusal"):
