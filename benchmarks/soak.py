@@ -1,6 +1,7 @@
 """Twenty minutes of mixed load on `adsteward up`, watching for whatever grows that is not stored data.
 
-`python -m benchmarks.soak [MINUTES]` chooses the length. It exits with 1 on such growth, or a broken promise.
+`python -m benchmarks.soak [MINUTES [JOBS_A_SECOND]]` chooses the run. It exits with 1 on such growth, or if a job
+fails.
 """
 
 import asyncio
@@ -26,7 +27,6 @@ from tests.support.api import Client
 from tests.support.load import open_load, run_paced_model
 from tests.support.processes import Installation
 
-JOBS_A_SECOND = 4
 SAMPLE_SECONDS = 5
 SLACK_SECONDS = 30
 
@@ -53,9 +53,9 @@ KEPT_SECONDS = {
 """There may be one of each for every turn that is this young."""
 
 
-def main(minutes=20):
+def main(minutes=20, jobs_a_second=4):
     with tempfile.TemporaryDirectory() as folder:
-        samples, load = uvloop.run(_soak(Path(folder), 60 * minutes))
+        samples, load = uvloop.run(_soak(Path(folder), 60 * minutes, jobs_a_second))
     outcomes = Counter(job.outcome for job in load.jobs)
     faults = [*load.violations, *(f"{count} jobs ended as: {how}" for how, count in outcomes.items() if how != "done")]
     ordered, size = list(samples.values()), len(samples) // 4
@@ -76,14 +76,15 @@ def main(minutes=20):
         sys.exit("\n".join(faults))
 
 
-async def _soak(folder, seconds):
+async def _soak(folder, seconds, jobs_a_second):
     samples = {}
     async with run_paced_model() as model:
-        here = Installation(folder / "home", plugins=f"{_vitals.__name__}:Vitals", **model.settings)
+        settings = {"plugins": f"{_vitals.__name__}:Vitals", "allowed_private_hosts": "127.0.0.1", **model.settings}
+        here = Installation(folder / "home", **settings)
         here.env["PYTHONPATH"] = str(Path(__file__).parents[1])
         with here.started("up") as up:
             client = Client(up.origin, json.loads(here.output("workspace", "create", "Soak", "--json"))["token"])
-            async with open_load([client]) as load, load.running(JOBS_A_SECOND):
+            async with open_load([client]) as load, load.running(jobs_a_second):
                 end = time.monotonic() + seconds
                 while time.monotonic() < end:
                     await asyncio.sleep(SAMPLE_SECONDS)
