@@ -150,6 +150,27 @@ async def test_a_message_that_a_stopped_replica_was_handling_goes_to_the_next(wo
     assert inbox == ["unfinished"]
 
 
+async def test_a_backlog_that_a_replica_leaves_halfway_is_finished_by_the_next(world):
+    halfway, inbox, names = asyncio.Event(), Inbox(), [str(number) for number in range(40)]
+
+    async def hang_halfway(message):
+        if len(inbox) == len(names) // 2:
+            halfway.set()
+            await asyncio.Event().wait()
+        await inbox.handle(message)
+
+    async def has_all():
+        return set(inbox) == set(names)
+
+    async with world.replica() as sender:
+        for name in names:
+            await sender.publish(approved(name))
+    async with world.replica(("a", ChangeApproved, hang_halfway)):
+        await asyncio.wait_for(halfway.wait(), 60)
+    async with world.replica(("a", ChangeApproved, inbox.handle)):
+        await eventually(has_all)
+
+
 async def test_a_passing_failure_is_retried_and_an_outage_is_waited_out(world):
     failures, inbox = [ValueError(), *[Unavailable("down", "down")] * 10], Inbox()
 

@@ -2,9 +2,12 @@
 
 import asyncio
 import logging
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 
+from aiokafka import TopicPartition
 from aiokafka.errors import KafkaError
 from faststream import AckPolicy
 from faststream.kafka import KafkaBroker
@@ -19,6 +22,7 @@ RETENTION_MS = 7 * 24 * 3_600_000
 CHAT_RETENTION_MS = 30 * 60_000
 SEND_SECONDS = 10
 STOP_SECONDS = 8
+COMMIT_SECONDS = 1
 RETRY_MS = 500
 """At the default of 100, waiting for a dead broker takes more CPU than working does."""
 
@@ -39,7 +43,7 @@ class Kafka:
             retry_backoff_ms=RETRY_MS,
             apply_types=False,
             logger=broker_log,
-            decoder=_raw_body,
+            decoder=_undecoded,
             graceful_timeout=2,
         )
         self._subscribed: set[str] = set()
@@ -51,10 +55,10 @@ class Kafka:
             topic,
             group_id=f"{topic}.{group}",  # a group for each topic, so that one rebalance stops only one
             auto_offset_reset="earliest",
-            ack_policy=AckPolicy.NACK_ON_ERROR,  # the default commits before handling
+            ack_policy=AckPolicy.MANUAL,  # the default commits before handling
             max_partition_fetch_bytes=MAX_MESSAGE_BYTES,
             no_reply=True,
-        )(receive)
+        )(_committing(receive))
 
     async def send(self, topic: str, key: str, body: bytes) -> None:
         try:
@@ -96,6 +100,27 @@ def topic_config(topic: str) -> dict[str, str]:
     return {name: str(value) for name, value in config.items()}
 
 
-async def _raw_body(message: StreamMessage[Any]) -> bytes:
+def _committing(receive: Receiver) -> Callable[[Any], Awaitable[None]]:
+    """Commits after a partition's last message, and now and then in a backlog, which a commit for each would slow."""
+    due = 0.0
+
+    async def handle(message: Any) -> None:
+        nonlocal due
+        try:
+            await receive(bytes(message.body))
+        except Exception:
+            await message.nack()
+            raise
+        record, consumer = message.raw_message, message.consumer
+        partition = TopicPartition(record.topic, record.partition)
+        more_wait = partition in consumer.assignment() and (consumer.highwater(partition) or 0) > record.offset + 1
+        if not more_wait or time.monotonic() > due:
+            await message.ack()  # and all before it, since they are handled one at a time
+            due = time.monotonic() + COMMIT_SECONDS
+
+    return handle
+
+
+async def _undecoded(message: StreamMessage[Any]) -> StreamMessage[Any]:
     """FastStream's own decoder would try the bytes as JSON."""
-    return bytes(message.body)
+    return message
