@@ -20,7 +20,7 @@ from adsteward_bidding.tables import bid_grids, bid_runs, bid_settings
 from adsteward_bidding.types import BidProgress
 from adsteward_campaigns.queries import list_campaigns
 from adsteward_gateway.queries import get_workspace
-from tests.support.api import set_status
+from tests.support.api import eventually, set_status
 from tests.support.bidding import GOOD, POOR, approve, cells, cube, ended, run, send, set_bids, summed_by, whole_day
 from tests.support.mandates import day, start_campaigns
 from tests.support.model import says
@@ -91,6 +91,23 @@ async def test_a_new_day_replaces_the_pending_proposal_and_keeps_the_rest_of_its
     logged = {each["id"]: each for each in (await workspace.get("/bidding/runs"))["items"]}
     assert logged[first["c2"]["id"]]["approval_id"] == rest["id"]
     assert logged[first["c1"]["id"]]["approval_status"] == "cancelled"
+
+
+async def test_a_freeze_withdraws_the_pending_proposal_and_keeps_the_rest_of_its_batch(workspace, monkeypatch):
+    monkeypatch.setattr(journal, "ONE_BY_ONE", 1)
+    await start_campaigns(workspace, "Shoes", "Hats")
+    await send(workspace, cube() + cube("c2"))
+    first = await run(workspace)
+    monkeypatch.setattr(evidence, "campaigns_with_broken_tracking", lambda *_: {"c1"})
+    assert (await run(workspace))["c1"]["code"] == "tracking"
+
+    async def carried_over():
+        logged = {each["id"]: each for each in (await workspace.get("/bidding/runs"))["items"]}
+        return [logged[first[id_]["id"]]["approval_status"] for id_ in ("c1", "c2")] == ["cancelled", "pending"]
+
+    await eventually(carried_over)
+    [rest] = await workspace.pending()
+    assert [change["campaign_id"] for change in rest["changes"]] == ["c2"]
 
 
 async def test_poor_evidence_freezes_its_campaign_and_a_fault_stops_no_other(workspace, monkeypatch):

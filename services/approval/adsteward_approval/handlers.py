@@ -5,7 +5,7 @@ from functools import partial
 from adsteward.changes import Change, ParseChanges, parser_for
 from adsteward.errors import Unavailable
 from adsteward.runtime import Runtime
-from adsteward.wire.v1.changes_pb2 import ChangeExecuted, ProposeChanges
+from adsteward.wire.v1.changes_pb2 import ChangeExecuted, ProposeChanges, WithdrawChanges
 from adsteward_approval import queries, service_proposals, steps
 from adsteward_approval.ledger import in_ledger
 
@@ -19,11 +19,16 @@ async def start(runtime: Runtime, kinds: Sequence[type[Change]]) -> None:
     parse = parser_for(kinds)
     runtime.bus.subscribe("approval", ChangeExecuted, partial(_close, runtime, parse))
     runtime.bus.subscribe("approval", ProposeChanges, partial(service_proposals.take, runtime, parse))
+    runtime.bus.subscribe("approval", WithdrawChanges, partial(_withdraw, runtime, parse))
     runtime.tasks.every(SWEEP_SECONDS, partial(_sweep, runtime, parse))
 
 
 async def _close(runtime: Runtime, parse: ParseChanges, event: ChangeExecuted) -> None:
     await in_ledger(runtime, event.workspace_id, steps.hear_result, event, parse)
+
+
+async def _withdraw(runtime: Runtime, parse: ParseChanges, command: WithdrawChanges) -> None:
+    await in_ledger(runtime, command.workspace_id, service_proposals.withdraw, runtime, parse, command)
 
 
 async def _sweep(runtime: Runtime, parse: ParseChanges) -> None:

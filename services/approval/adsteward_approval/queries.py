@@ -76,6 +76,11 @@ def pending(connection: Connection, workspace_id: str) -> list[Approval]:
     return _latest(connection, workspace_id, approvals.c.status == Status.PENDING)
 
 
+def pending_ids(connection: Connection, workspace_id: str, proposer_id: str) -> list[str]:
+    own = select(approvals.c.id).filter_by(workspace_id=workspace_id, proposer_id=proposer_id, status=Status.PENDING)
+    return list(connection.scalars(own))
+
+
 def scheduled(connection: Connection, workspace_id: str) -> list[Approval]:
     return _latest(connection, workspace_id, approvals.c.status == Status.APPROVED)
 

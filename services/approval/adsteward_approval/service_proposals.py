@@ -13,7 +13,7 @@ from adsteward.ids import MCP_THREAD
 from adsteward.runtime import Runtime
 from adsteward.text import Text, language_of
 from adsteward.wire.v1 import envelope_pb2
-from adsteward.wire.v1.changes_pb2 import CarriedOver, ProposalAnswered, ProposeChanges
+from adsteward.wire.v1.changes_pb2 import CarriedOver, ProposalAnswered, ProposeChanges, WithdrawChanges
 from adsteward_approval import evidence, proposals
 from adsteward_approval.ledger import Ledger, in_ledger
 from adsteward_approval.mandates import use
@@ -45,6 +45,16 @@ async def take(runtime: Runtime, parse: ParseChanges, command: ProposeChanges) -
     await runtime.bus.publish(_answer(command, "", dict.fromkeys(range(len(changes)), refusal)))
 
 
+def withdraw(ledger: Ledger, runtime: Runtime, parse: ParseChanges, command: WithdrawChanges) -> None:
+    old = ledger.get(command.approval_id)
+    if (old.status, old.proposer_id) != (Status.PENDING, command.actor):
+        return
+    caller = Caller(ledger.workspace, old.proposer_id, old.proposer_name, Role.OPERATOR)
+    targets = {seen.target for seen in old.changes if seen.own_fields().get("campaign_id") in command.campaign_ids}
+    if targets and (rest := _cancel(ledger, parse, old, caller, targets, Text(command.reason.en, command.reason.zh))):
+        runtime.outbox.add(ledger.connection, ProposalAnswered(workspace_id=command.workspace_id, carried_over=[rest]))
+
+
 def _open(
     ledger: Ledger, runtime: Runtime, parse: ParseChanges, command: ProposeChanges, proposal: Proposal, mandate_id: str
 ) -> None:
@@ -64,7 +74,7 @@ def _open(
     approval_id, carried = "", []
     if wanted:
         overtaken = _pending_for(ledger, command.actor, wanted)
-        carried = [_replace(ledger, parse, old, proposal, wanted) for old in overtaken]
+        carried = [_cancel(ledger, parse, old, proposal.caller, wanted, _REPLACED) for old in overtaken]
         proposal = replace(proposal, changes=list(wanted.values()), previews=list(previews.values()))
         if mandate_id:
             approval_id = use.make(ledger, mandate_id, proposal, command.key).id
@@ -82,12 +92,12 @@ def _pending_for(ledger: Ledger, actor: str, targets: Container[str]) -> list[Ap
     return [ledger.get(row.id) for row in rows if any(change["target"] in targets for change in row.changes)]
 
 
-def _replace(
-    ledger: Ledger, parse: ParseChanges, old: Approval, newer: Proposal, wanted: dict[str, Change]
+def _cancel(
+    ledger: Ledger, parse: ParseChanges, old: Approval, caller: Caller, targets: Container[str], reason: Text
 ) -> CarriedOver | None:
     """The rest of its batch stays pending, in an approval of its own."""
-    ledger.move(old, Status.CANCELLED, Actor.of(newer.caller), _REPLACED)
-    rest = [seen for seen in old.changes if seen.target not in wanted]
+    ledger.move(old, Status.CANCELLED, Actor.of(caller), reason)
+    rest = [seen for seen in old.changes if seen.target not in targets]
     kept = [change for seen in rest if _still_holds(ledger, seen, change := parse([seen.own_fields()])[0])]
     if not kept:
         return None
@@ -95,7 +105,7 @@ def _replace(
     figures = old.evidence and old.evidence.model_copy(
         update={"campaigns": [each for each in old.evidence.campaigns if each.campaign_id in ids]}
     )
-    new = proposals.propose(ledger, Proposal(newer.caller, kept, old.language, old.chat_id, evidence=figures), None)
+    new = proposals.propose(ledger, Proposal(caller, kept, old.language, old.chat_id, evidence=figures), None)
     return CarriedOver(from_approval_id=old.id, to_approval_id=new.id, campaign_ids=ids)
 
 

@@ -7,15 +7,17 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import orjson
-from sqlalchemy import Connection, bindparam, delete, insert, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from adsteward.db.database import insert_all_new
 from adsteward.identity import Workspace
 from adsteward.ids import new_id
 from adsteward.runtime import Runtime
 from adsteward.text import Language, Text, sentences
-from adsteward.wire.v1.changes_pb2 import ProposalAnswered, ProposeChanges
+from adsteward.wire.v1 import envelope_pb2
+from adsteward.wire.v1.changes_pb2 import ProposalAnswered, ProposeChanges, WithdrawChanges
 from adsteward_approval.mandates.queries import in_force
+from adsteward_approval.queries import pending_ids
 from adsteward_bidding import grids, queries, schedule
 from adsteward_bidding.evidence import on_its_platform
 from adsteward_bidding.queries import Standing
@@ -34,6 +36,10 @@ SHADOW = Text("Shadow mode: nothing was proposed.", "影子模式：仅记录，
 WAITING = Text(
     "Its latest whole day is behind a proposal already. The next step needs a new one.",
     "最近一个完整日的数据已用于上一次提案，需要新的完整日数据才能再次调整。",
+)
+_WITHDRAWN = Text(
+    "Bid tuning took it back, since a campaign's bids have been frozen. The Bidding page says why.",
+    "有计划的出价已被冻结，出价优化撤回了该提案。原因见「智能出价」页。",
 )
 _BEFORE_ANYONE_LOOKED = datetime.fromtimestamp(0, UTC)
 
@@ -63,6 +69,7 @@ def record(
         if entry.change:
             _reconsider(entry, standings.get(entry.run.campaign_id, Standing()), settings)
     _note_platforms(connection, workspace.id, [entry.observed for entry in entries if entry.observed], now)
+    _withdraw_frozen(connection, runtime, workspace.id, entries)
 
     language = language or schedule.language_of(connection, workspace.id)
     rows = {entry.run.id: _row(workspace, entry.run) for entry in entries}
@@ -136,6 +143,24 @@ def _reconsider(entry: Entry, standing: Standing, settings: BidSettings) -> None
         entry.change, entry.run = None, run.model_copy(update=changed)
     elif mode == "shadow":
         entry.change, run.outcome, run.reason = None, "shadow", sentences([run.reason, SHADOW])
+
+
+def _withdraw_frozen(connection: Connection, runtime: Runtime, workspace_id: str, entries: Sequence[Entry]) -> None:
+    """What is pending for them rests on evidence that is no longer trusted."""
+    frozen = {entry.run.campaign_id for entry in entries if entry.run.outcome == "frozen"}
+    if not (frozen and (pending := pending_ids(connection, workspace_id, ACTOR))):
+        return
+    proposed = select(bid_runs.c.approval_id, bid_runs.c.campaign_id).filter_by(workspace_id=workspace_id)
+    campaigns: dict[str, list[str]] = defaultdict(list)
+    for approval_id, campaign_id in connection.execute(proposed.where(bid_runs.c.approval_id.in_(pending))):
+        if campaign_id in frozen:
+            campaigns[approval_id].append(campaign_id)
+    reason = envelope_pb2.Text(**asdict(_WITHDRAWN))
+    for approval_id, ids in campaigns.items():
+        command = WithdrawChanges(
+            workspace_id=workspace_id, actor=ACTOR, approval_id=approval_id, campaign_ids=ids, reason=reason
+        )
+        runtime.outbox.add(connection, command)
 
 
 def _note_platforms(connection: Connection, workspace_id: str, observed: list[Grid], now: datetime) -> None:

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from adsteward.wire.v1 import envelope_pb2 as adsteward_dot_wire_dot_v1_dot_envelope__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61\x64steward/wire/v1/changes.proto\x12\x11\x61\x64steward.wire.v1\x1a adsteward/wire/v1/envelope.proto\"d\n\x0e\x43hangeProposed\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"d\n\x0e\x43hangeApproved\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"]\n\x07Outcome\x12)\n\x06result\x18\x01 \x01(\x0e\x32\x19.adsteward.wire.v1.Result\x12\'\n\x06report\x18\x02 \x01(\x0b\x32\x17.adsteward.wire.v1.Text\"\xe6\x01\n\x0e\x43hangeExecuted\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t\x12)\n\x06result\x18\x03 \x01(\x0e\x32\x19.adsteward.wire.v1.Result\x12\'\n\x06report\x18\x04 \x01(\x0b\x32\x17.adsteward.wire.v1.Text\x12,\n\x08outcomes\x18\x05 \x03(\x0b\x32\x1a.adsteward.wire.v1.Outcome:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"d\n\x0e\x41pprovalClosed\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"\xea\x01\n\x0eProposeChanges\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12\x0b\n\x03key\x18\x03 \x01(\t\x12\x14\n\x0c\x63hanges_json\x18\x04 \x01(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\x10\n\x08language\x18\x06 \x01(\t\x12\x12\n\nmandate_id\x18\x07 \x01(\t\x12\x1b\n\x13valid_until_seconds\x18\x08 \x01(\x03\x12\x13\n\x0bthrough_mcp\x18\t \x01(\x08:*\x8a\xb5\x18&\n\x16\x61\x64steward.proposals.v1\x12\x0cworkspace_id\"\xbb\x02\n\x10ProposalAnswered\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x03 \x01(\t\x12\x43\n\x08refusals\x18\x04 \x03(\x0b\x32\x31.adsteward.wire.v1.ProposalAnswered.RefusalsEntry\x12\x34\n\x0c\x63\x61rried_over\x18\x05 \x03(\x0b\x32\x1e.adsteward.wire.v1.CarriedOver\x1aH\n\rRefusalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.adsteward.wire.v1.Text:\x02\x38\x01:*\x8a\xb5\x18&\n\x16\x61\x64steward.proposals.v1\x12\x0cworkspace_id\"U\n\x0b\x43\x61rriedOver\x12\x18\n\x10\x66rom_approval_id\x18\x01 \x01(\t\x12\x16\n\x0eto_approval_id\x18\x02 \x01(\t\x12\x14\n\x0c\x63\x61mpaign_ids\x18\x03 \x03(\t*p\n\x06Result\x12\x16\n\x12RESULT_UNSPECIFIED\x10\x00\x12\x13\n\x0fRESULT_EXECUTED\x10\x01\x12\x11\n\rRESULT_FAILED\x10\x02\x12\x12\n\x0eRESULT_UNKNOWN\x10\x03\x12\x12\n\x0eRESULT_PARTIAL\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x61\x64steward/wire/v1/changes.proto\x12\x11\x61\x64steward.wire.v1\x1a adsteward/wire/v1/envelope.proto\"d\n\x0e\x43hangeProposed\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"d\n\x0e\x43hangeApproved\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"]\n\x07Outcome\x12)\n\x06result\x18\x01 \x01(\x0e\x32\x19.adsteward.wire.v1.Result\x12\'\n\x06report\x18\x02 \x01(\x0b\x32\x17.adsteward.wire.v1.Text\"\xe6\x01\n\x0e\x43hangeExecuted\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t\x12)\n\x06result\x18\x03 \x01(\x0e\x32\x19.adsteward.wire.v1.Result\x12\'\n\x06report\x18\x04 \x01(\x0b\x32\x17.adsteward.wire.v1.Text\x12,\n\x08outcomes\x18\x05 \x03(\x0b\x32\x1a.adsteward.wire.v1.Outcome:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"d\n\x0e\x41pprovalClosed\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x02 \x01(\t:\'\x8a\xb5\x18#\n\x14\x61\x64steward.changes.v1\x12\x0b\x61pproval_id\"\xea\x01\n\x0eProposeChanges\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12\x0b\n\x03key\x18\x03 \x01(\t\x12\x14\n\x0c\x63hanges_json\x18\x04 \x01(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\x12\x10\n\x08language\x18\x06 \x01(\t\x12\x12\n\nmandate_id\x18\x07 \x01(\t\x12\x1b\n\x13valid_until_seconds\x18\x08 \x01(\x03\x12\x13\n\x0bthrough_mcp\x18\t \x01(\x08:*\x8a\xb5\x18&\n\x16\x61\x64steward.proposals.v1\x12\x0cworkspace_id\"\xb6\x01\n\x0fWithdrawChanges\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\r\n\x05\x61\x63tor\x18\x02 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x03 \x01(\t\x12\x14\n\x0c\x63\x61mpaign_ids\x18\x04 \x03(\t\x12\'\n\x06reason\x18\x05 \x01(\x0b\x32\x17.adsteward.wire.v1.Text:*\x8a\xb5\x18&\n\x16\x61\x64steward.proposals.v1\x12\x0cworkspace_id\"\xbb\x02\n\x10ProposalAnswered\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x0b\n\x03key\x18\x02 \x01(\t\x12\x13\n\x0b\x61pproval_id\x18\x03 \x01(\t\x12\x43\n\x08refusals\x18\x04 \x03(\x0b\x32\x31.adsteward.wire.v1.ProposalAnswered.RefusalsEntry\x12\x34\n\x0c\x63\x61rried_over\x18\x05 \x03(\x0b\x32\x1e.adsteward.wire.v1.CarriedOver\x1aH\n\rRefusalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\r\x12&\n\x05value\x18\x02 \x01(\x0b\x32\x17.adsteward.wire.v1.Text:\x02\x38\x01:*\x8a\xb5\x18&\n\x16\x61\x64steward.proposals.v1\x12\x0cworkspace_id\"U\n\x0b\x43\x61rriedOver\x12\x18\n\x10\x66rom_approval_id\x18\x01 \x01(\t\x12\x16\n\x0eto_approval_id\x18\x02 \x01(\t\x12\x14\n\x0c\x63\x61mpaign_ids\x18\x03 \x03(\t*p\n\x06Result\x12\x16\n\x12RESULT_UNSPECIFIED\x10\x00\x12\x13\n\x0fRESULT_EXECUTED\x10\x01\x12\x11\n\rRESULT_FAILED\x10\x02\x12\x12\n\x0eRESULT_UNKNOWN\x10\x03\x12\x12\n\x0eRESULT_PARTIAL\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,12 +42,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_APPROVALCLOSED']._serialized_options = b'\212\265\030#\n\024adsteward.changes.v1\022\013approval_id'
   _globals['_PROPOSECHANGES']._loaded_options = None
   _globals['_PROPOSECHANGES']._serialized_options = b'\212\265\030&\n\026adsteward.proposals.v1\022\014workspace_id'
+  _globals['_WITHDRAWCHANGES']._loaded_options = None
+  _globals['_WITHDRAWCHANGES']._serialized_options = b'\212\265\030&\n\026adsteward.proposals.v1\022\014workspace_id'
   _globals['_PROPOSALANSWERED_REFUSALSENTRY']._loaded_options = None
   _globals['_PROPOSALANSWERED_REFUSALSENTRY']._serialized_options = b'8\001'
   _globals['_PROPOSALANSWERED']._loaded_options = None
   _globals['_PROPOSALANSWERED']._serialized_options = b'\212\265\030&\n\026adsteward.proposals.v1\022\014workspace_id'
-  _globals['_RESULT']._serialized_start=1364
-  _globals['_RESULT']._serialized_end=1476
+  _globals['_RESULT']._serialized_start=1549
+  _globals['_RESULT']._serialized_end=1661
   _globals['_CHANGEPROPOSED']._serialized_start=88
   _globals['_CHANGEPROPOSED']._serialized_end=188
   _globals['_CHANGEAPPROVED']._serialized_start=190
@@ -60,10 +62,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_APPROVALCLOSED']._serialized_end=720
   _globals['_PROPOSECHANGES']._serialized_start=723
   _globals['_PROPOSECHANGES']._serialized_end=957
-  _globals['_PROPOSALANSWERED']._serialized_start=960
-  _globals['_PROPOSALANSWERED']._serialized_end=1275
-  _globals['_PROPOSALANSWERED_REFUSALSENTRY']._serialized_start=1159
-  _globals['_PROPOSALANSWERED_REFUSALSENTRY']._serialized_end=1231
-  _globals['_CARRIEDOVER']._serialized_start=1277
-  _globals['_CARRIEDOVER']._serialized_end=1362
+  _globals['_WITHDRAWCHANGES']._serialized_start=960
+  _globals['_WITHDRAWCHANGES']._serialized_end=1142
+  _globals['_PROPOSALANSWERED']._serialized_start=1145
+  _globals['_PROPOSALANSWERED']._serialized_end=1460
+  _globals['_PROPOSALANSWERED_REFUSALSENTRY']._serialized_start=1344
+  _globals['_PROPOSALANSWERED_REFUSALSENTRY']._serialized_end=1416
+  _globals['_CARRIEDOVER']._serialized_start=1462
+  _globals['_CARRIEDOVER']._serialized_end=1547
 # @@protoc_insertion_point(module_scope)

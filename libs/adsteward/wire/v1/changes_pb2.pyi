@@ -89,6 +89,20 @@ class ProposeChanges(_message.Message):
     through_mcp: bool
     def __init__(self, workspace_id: _Optional[str] = ..., actor: _Optional[str] = ..., key: _Optional[str] = ..., changes_json: _Optional[str] = ..., note: _Optional[str] = ..., language: _Optional[str] = ..., mandate_id: _Optional[str] = ..., valid_until_seconds: _Optional[int] = ..., through_mcp: _Optional[bool] = ...) -> None: ...
 
+class WithdrawChanges(_message.Message):
+    __slots__ = ("workspace_id", "actor", "approval_id", "campaign_ids", "reason")
+    WORKSPACE_ID_FIELD_NUMBER: _ClassVar[int]
+    ACTOR_FIELD_NUMBER: _ClassVar[int]
+    APPROVAL_ID_FIELD_NUMBER: _ClassVar[int]
+    CAMPAIGN_IDS_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    workspace_id: str
+    actor: str
+    approval_id: str
+    campaign_ids: _containers.RepeatedScalarFieldContainer[str]
+    reason: _envelope_pb2.Text
+    def __init__(self, workspace_id: _Optional[str] = ..., actor: _Optional[str] = ..., approval_id: _Optional[str] = ..., campaign_ids: _Optional[_Iterable[str]] = ..., reason: _Optional[_Union[_envelope_pb2.Text, _Mapping]] = ...) -> None: ...
+
 class ProposalAnswered(_message.Message):
     __slots__ = ("workspace_id", "key", "approval_id", "refusals", "carried_over")
     class RefusalsEntry(_message.Message):
