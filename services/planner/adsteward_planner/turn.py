@@ -19,7 +19,7 @@ from adsteward.agent.recording import TraceSpan
 from adsteward.agent.records import LoggedTurn
 from adsteward.agent.run import CapReached, Run, RunOptions, outcome_of
 from adsteward.agent.tool import DEFAULT_SECONDS, ToolListing, ToolResult
-from adsteward.errors import Problem, for_a_visitor, unexpected
+from adsteward.errors import Conflict, Problem, for_a_visitor, unexpected
 from adsteward.identity import Caller
 from adsteward.ids import new_id
 from adsteward.models.chat import ChatModel, ModelUnavailable, ToolCall
@@ -69,7 +69,7 @@ class Planner:
                     ):
                         await self._answer(run, caller, order)
                 except Exception as error:
-                    run.fail(self._explain(error, caller))
+                    run.fail(self._explain(error, caller, turn.dry_run))
                 run.stop_spans()
         except REDIS_DOWN as error:
             run.record.outcome, run.record.error = "error", self._explain(error, caller).text.to(language)
@@ -156,8 +156,10 @@ class Planner:
     async def _refresh_mcp_tools(self) -> None:
         self._mcp_tools = await self._runtime.db.read(list_mcp_tools)
 
-    def _explain(self, error: Exception, caller: Caller) -> Problem:
+    def _explain(self, error: Exception, caller: Caller, dry_run: bool = False) -> Problem:
         problem = self._as_problem(error)
+        if dry_run and problem.code == "cancelled":
+            return Conflict("The dry run was stopped.", "试运行已停止。", code=problem.code)
         return for_a_visitor(problem) if caller.is_visitor else problem
 
     def _as_problem(self, error: Exception) -> Problem:
