@@ -7,6 +7,7 @@ from pathlib import Path
 import yaml
 
 from adsteward.errors import Invalid
+from adsteward.text import Text
 
 MAX_DESCRIPTION = 1024
 
@@ -20,6 +21,12 @@ class Skill:
     description: str
     """When to use it. Only this is in the prompt until the skill is loaded."""
     instructions: str
+    description_zh: str = ""
+
+    @property
+    def summary(self) -> Text:
+        """For people. A model always reads `description`."""
+        return Text(self.description, self.description_zh or self.description)
 
 
 def load_skills(*folders: Path) -> dict[str, Skill]:
@@ -43,4 +50,6 @@ def _parse(text: str) -> Skill:
         raise ValueError("`name` must be up to 64 lower-case letters, digits and single hyphens")
     if not isinstance(description, str) or not 0 < len(description.strip()) <= MAX_DESCRIPTION:
         raise ValueError(f"`description` must have 1 to {MAX_DESCRIPTION} characters")
-    return Skill(name, " ".join(description.split()), parts[2].strip())
+    metadata = fields.get("metadata")
+    in_chinese = str(metadata.get("description-zh") or "") if isinstance(metadata, dict) else ""
+    return Skill(name, " ".join(description.split()), parts[2].strip(), " ".join(in_chinese.split())[:MAX_DESCRIPTION])

@@ -1,3 +1,5 @@
+import re
+
 from sqlalchemy import func, select
 
 from adsteward.db.schema import metadata
@@ -40,6 +42,12 @@ async def test_it_lists_each_agent_with_its_own_tools_and_skills(workspace):
     for agent, status in (("shop", 403), ("propose_changes", 404)):
         assert (await viewer.call("POST", f"/playground/agents/{agent}/run", run_input("hi"))).status == status
     assert "operator role" in (await try_out(viewer, "ads", "create a campaign named Spring with a budget of 50")).text
+
+
+async def test_every_built_in_tool_and_skill_is_described_in_chinese(workspace):
+    agents = (await workspace.call("GET", "/playground/agents", headers={"Accept-Language": "zh-CN"})).ok()["items"]
+    entries = [each for agent in agents for each in (agent, *agent["tools"], *agent["skills"])]
+    assert [each["name"] for each in entries if not re.match("[一-鿿]", each["description"])] == []
 
 
 async def test_a_dry_run_shows_what_it_would_propose_and_leaves_only_its_trace(product, workspace):

@@ -1,7 +1,7 @@
 from fastapi import APIRouter
 
 from adsteward.schemas import Page
-from adsteward.web import AppRuntime, Paging, Viewer
+from adsteward.web import AppRuntime, Paging, PreferredLanguage, Viewer
 from adsteward_planner import queries
 from adsteward_planner.types import RunningTurn, SkillSummary
 
@@ -15,7 +15,11 @@ async def list_running_turns(runtime: AppRuntime, caller: Viewer, page: Paging) 
 
 
 @router.get("/skills")
-async def list_skills(runtime: AppRuntime, caller: Viewer, page: Paging) -> Page[SkillSummary]:
+async def list_skills(
+    runtime: AppRuntime, caller: Viewer, language: PreferredLanguage, page: Paging
+) -> Page[SkillSummary]:
     """A message that starts with `/` and a skill's name loads it."""
-    skills = (SkillSummary(name=skill.name, description=skill.description) for skill in runtime.skills.values())
+    skills = (
+        SkillSummary(name=skill.name, description=skill.summary.to(language)) for skill in runtime.skills.values()
+    )
     return Page[SkillSummary].among(skills, page, lambda skill: skill.name)

@@ -22,7 +22,7 @@ def read_skill_command(runtime: Runtime, run: Run, intent: Intent) -> Intent:
             return intent
         reply, outcome = Text(f"The skill /{name} needs a model.", f"技能 /{name} 需要模型才能运行。"), "declined"
     else:
-        catalog = (f"/{skill.name}: {skill.description}" for skill in runtime.skills.values())
+        catalog = (f"/{skill.name}: {skill.summary.to(run.language)}" for skill in runtime.skills.values())
         heading = Text("These are the skills:", "可用的技能有：")
         reply, outcome = lines([heading, *(Text(entry, entry) for entry in catalog)]), "clarify"
     return Intent(

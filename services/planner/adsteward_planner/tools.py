@@ -11,7 +11,7 @@ async def load_skill(context: ToolContext, name: str) -> ToolResult:
     if (skill := context.runtime.skills.get(name)) is None:
         raise NotFound(f"There is no skill {name}.", f"没有技能 {name}。")
     context.emit(SkillLoaded(name))
-    return ToolResult(text=skill.description, data={"instructions": skill.instructions})
+    return ToolResult(text=skill.summary.to(context.language), data={"instructions": skill.instructions})
 
 
 LOAD_SKILL = Tool(load_skill, needs_chat=True, for_visitors=True)

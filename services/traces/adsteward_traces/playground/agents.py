@@ -10,6 +10,7 @@ from adsteward.runtime import Runtime
 from adsteward.skills import Skill
 from adsteward.text import Language, Text
 from adsteward_traces.offered import tools_offered
+from adsteward_traces.playground.descriptions import described
 from adsteward_traces.types import (
     AD_AGENT,
     SHOP_ASSISTANT,
@@ -36,6 +37,7 @@ _WORKER_STEPS = (
     (_CALL[0], Text("Its model calls read-only tools until it can answer.", "模型调用只读工具，直到能够作答。")),
     (Text("Report", "汇报"), Text("Its findings go to the agent that called it.", "把结论交给调用它的助手。")),
 )
+_WORKER_NAMES = {"analyst": Text("Analyst", "分析师")}
 _PROFILES = {
     AD_AGENT: (
         Text("Ad agent", "广告助手"),
@@ -65,8 +67,8 @@ async def list_agents(
             model=model,
             can_run=can_run,
             steps=_steps((_UNDERSTAND, _GUIDE, _PLAN, _CALL, _CHECK), language),
-            tools=list(map(_tool, await tools_offered(runtime, profiles, asker))),
-            skills=[PlaygroundSkill(name=skill.name, description=skill.description) for skill in skills],
+            tools=[_tool(listing, language) for listing in await tools_offered(runtime, profiles, asker)],
+            skills=[PlaygroundSkill(name=skill.name, description=skill.summary.to(language)) for skill in skills],
             examples=[example.to(language) for example in examples],
         )
 
@@ -78,12 +80,12 @@ async def list_agents(
             PlaygroundAgent(
                 id=worker.name,
                 kind="worker",
-                name=worker.name,
-                description=worker.description,
+                name=_WORKER_NAMES.get(worker.name, Text(worker.name, worker.name)).to(language),
+                description=described(worker.listing, language),
                 model=model,
                 can_run=model is not None and caller.role.covers(worker.role),
                 steps=_steps(_WORKER_STEPS, language),
-                tools=[_tool(tool.listing) for tool in worker.own_tools],
+                tools=[_tool(tool.listing, language) for tool in worker.own_tools],
                 skills=[],
                 examples=[],
             )
@@ -101,7 +103,7 @@ def casting(runtime: Runtime, profiles: Profiles, caller: Caller, agent_id: str)
         return Caller.visitor(caller.workspace, caller.user_id), None
     if any(worker.name == agent_id for worker in _workers(runtime, profiles)):
         return caller, agent_id
-    raise NotFound(f"There is no agent {agent_id}.", f"没有智能体 {agent_id}。")
+    raise NotFound(f"There is no agent {agent_id}.", f"没有助手 {agent_id}。")
 
 
 def _workers(runtime: Runtime, profiles: Profiles) -> list[Tool]:
@@ -112,5 +114,6 @@ def _steps(steps: Sequence[tuple[Text, Text]], language: Language) -> list[Playg
     return [PlaygroundStep(name=name.to(language), description=what.to(language)) for name, what in steps]
 
 
-def _tool(listing: ToolListing) -> PlaygroundTool:
-    return PlaygroundTool(**listing.spec["function"], read_only=listing.read_only, is_worker=listing.is_worker)
+def _tool(listing: ToolListing, language: Language) -> PlaygroundTool:
+    fields = listing.spec["function"] | {"description": described(listing, language)}
+    return PlaygroundTool(**fields, read_only=listing.read_only, is_worker=listing.is_worker)
