@@ -36,3 +36,12 @@ def test_a_why_about_cpa_or_roas_is_explained_unless_a_model_can(text, metric, p
 )
 def test_any_other_why_gets_no_explanation_of_something_else(text):
     assert "explain_change" not in [call.name for call in Conversation().say(text).calls]
+
+
+@pytest.mark.parametrize("before", ["daily spend last week", "top 3 campaigns by ROAS last week"])
+def test_a_why_keeps_the_period_of_a_trend_or_ranking_and_not_its_shape(before):
+    [call] = Conversation().say(before, "why did CPA go up?").calls
+    assert (call.name, call.arguments) == (
+        "explain_change",
+        {"metric": "cpa", "start_date": "2026-05-11", "end_date": "2026-05-17"},
+    )

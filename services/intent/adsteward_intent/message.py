@@ -86,6 +86,8 @@ def _in_context(tokens: Sequence[Token]) -> Iterator[Token]:
     for before, token, after in zip([NOTHING, *tokens], tokens, [*tokens[1:], NOTHING], strict=False):
         is_weak = Trait.WEAK in token.traits
         meaning = _weak_meaning(before, token, after) if is_weak else _meaning(before, token, after, is_order)
+        if token.text.lower() == "write" and Phrase(tuple(tokens)).says(Trait.WRITE_UP):  # a report, and no poem
+            meaning = Meaning(Kind.SHOW)
         yield replace(token, kind=meaning.kind, value=meaning.value) if meaning else token
 
 

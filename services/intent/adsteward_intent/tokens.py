@@ -228,6 +228,11 @@ class Trait(StrEnum):
     LIKENESS = auto()
     COMPARATIVE = auto()
 
+    # Setting up
+    IMPORTING = auto()
+    CONNECTING = auto()
+    INVITING = auto()
+
     # Analyses
     WASTE = auto()
     UNCONVERTED = auto()

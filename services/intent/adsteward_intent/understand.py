@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from adsteward_intent import dialogue, knowledge, lookups, memories, replies
+from adsteward_intent import dialogue, directions, knowledge, lookups, memories, replies
 from adsteward_intent.analyses.reader import read_analysis
 from adsteward_intent.changes import safety, withdrawals
 from adsteward_intent.changes.reader import read_change
@@ -47,6 +47,7 @@ READERS: tuple[Reader, ...] = (
     read_setting,
     withdrawals.read_taking_back,
     read_why,
+    directions.read_setting_up,
     knowledge.read_how_or_rule,
     read_analysis,
     read_change,

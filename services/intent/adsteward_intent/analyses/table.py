@@ -66,7 +66,7 @@ ANALYSES = (
         f"{_BIDS}|tune|campaign|dimension:campaign|now",
         Text(
             "I can tune the bids of all campaigns or of some, now. The schedule and limits are on the Bidding page.",
-            "我可以立即为全部或指定计划优化出价。运行时间和调整幅度请到「出价」页设置。",
+            "我可以立即为全部或指定计划优化出价。运行时间和调整幅度请到「智能出价」页设置。",
         ),
     ),
     _row(

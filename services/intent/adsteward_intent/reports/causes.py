@@ -6,11 +6,13 @@ from adsteward.agent.tool import Call
 from adsteward_intent.chat import Chat
 from adsteward_intent.message import Message
 from adsteward_intent.reports.reader import read_report
+from adsteward_intent.reports.remarks import SHAPES
 from adsteward_intent.tokens import FIGURES, Kind, Phrase
 from adsteward_intent.types import Understanding
 
 _EXPLAINED = {"cpa", "roas"}
 _SCOPE = {"start_date", "end_date", "campaign_ids"}
+_SHAPE = ("group_by", "sort_by", "order", "limit")
 _MOVES = {"raise", "lower", "add", "subtract", "set"}
 
 
@@ -28,7 +30,8 @@ def read_why(message: Message, chat: Chat) -> Understanding | None:
         or len(report.calls) != 1
     ):
         return None
-    scope = dict(report.calls[0].arguments)
+    inherited = () if question.has(*SHAPES) else _SHAPE  # from the trend or ranking that was asked for before
+    scope = {name: value for name, value in report.calls[0].arguments.items() if name not in inherited}
     metrics = _EXPLAINED.intersection(scope.pop("metrics", ()))
     if len(metrics) != 1 or not scope.keys() <= _SCOPE or "start_date" not in scope:
         return None
