@@ -1,9 +1,10 @@
 import { Alert, Button, Code, Group, Select, Switch } from "@mantine/core";
-import { Download, ShieldAlert, ShieldCheck } from "lucide-react";
+import { ShieldAlert, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "~/api/client";
 import { useAllCampaigns } from "~/features/campaigns/useAllCampaigns";
 import { useAction } from "~/ui/actions";
+import { DownloadButton } from "~/ui/DownloadButton";
 import { Page } from "~/ui/Page";
 import { Panel } from "~/ui/Panel";
 import { saveFile } from "~/ui/saveFile";
@@ -16,9 +17,8 @@ export default function AuditPage() {
   const [campaignId, setCampaignId] = useState<string | null>(null);
   const [onlyChanges, setOnlyChanges] = useState(false);
   const verify = useAction(() => api.GET("/api/v1/audit/verification").then(body));
-  const download = useAction(async () =>
-    saveFile(await api.GET("/api/v1/audit/export", { parseAs: "blob" }).then(body), "audit.jsonl"),
-  );
+  const download = async () =>
+    saveFile(await api.GET("/api/v1/audit/export", { parseAs: "blob" }).then(body), "audit.jsonl");
   const actions = (
     <>
       <Button
@@ -29,14 +29,7 @@ export default function AuditPage() {
       >
         {t.verify}
       </Button>
-      <Button
-        variant="default"
-        leftSection={<Download />}
-        loading={download.isPending}
-        onClick={() => download.mutate()}
-      >
-        {t.export}
-      </Button>
+      <DownloadButton download={download}>{t.export}</DownloadButton>
     </>
   );
   return (

@@ -1,9 +1,10 @@
 import { Badge, Button, Group, NativeSelect, Stack } from "@mantine/core";
-import { Download, FlaskConical } from "lucide-react";
+import { FlaskConical } from "lucide-react";
 import { useState } from "react";
 import { api, body } from "~/api/client";
 import { useHasRole } from "~/session/context";
 import { announce, useAction } from "~/ui/actions";
+import { DownloadButton } from "~/ui/DownloadButton";
 import { IconButton } from "~/ui/IconButton";
 import { Panel } from "~/ui/Panel";
 import { saveFile } from "~/ui/saveFile";
@@ -70,12 +71,12 @@ function Export({ filter }: { filter: Filter }) {
   const t = useMessages();
   const approved = useCounts().data?.approved ?? 0;
   const [dialect, setDialect] = useState<"openai" | "trl">("openai");
-  const download = useAction(async () => {
+  const download = async () => {
     const params = { query: { ...filter, review: "approved" as const, dialect } };
     const file = await api.GET("/api/v1/datasets/export", { params, parseAs: "blob" }).then(body);
     if (file?.size) saveFile(file, "dataset.jsonl");
     else announce(t.nothingToExport);
-  });
+  };
   return (
     <Panel title={t.approvedCount(approved)} description={t.exportHint}>
       <Group gap="xs">
@@ -84,14 +85,9 @@ function Export({ filter }: { filter: Filter }) {
           data={optionsOf({ openai: "OpenAI", trl: "TRL" })}
           onChange={(event) => setDialect(event.currentTarget.value as typeof dialect)}
         />
-        <Button
-          leftSection={<Download />}
-          disabled={!approved}
-          loading={download.isPending}
-          onClick={() => download.mutate()}
-        >
+        <DownloadButton download={download} variant="filled" disabled={!approved}>
           {t.export}
-        </Button>
+        </DownloadButton>
       </Group>
     </Panel>
   );

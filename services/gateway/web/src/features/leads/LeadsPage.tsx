@@ -1,5 +1,5 @@
 import { Anchor, Button, Group, NativeSelect, Select, Text } from "@mantine/core";
-import { Contact, Download, SearchX } from "lucide-react";
+import { Contact, SearchX } from "lucide-react";
 import { Link, useSearchParams } from "react-router";
 import { api, body } from "~/api/client";
 import { usePages } from "~/api/usePages";
@@ -7,7 +7,7 @@ import { useAllCampaigns } from "~/features/campaigns/useAllCampaigns";
 import { useFormat } from "~/i18n/format";
 import { useLanguage } from "~/i18n/language";
 import { useHasRole, useWorkspace } from "~/session/context";
-import { useAction } from "~/ui/actions";
+import { DownloadButton } from "~/ui/DownloadButton";
 import { Empty } from "~/ui/Empty";
 import { LoadedList } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
@@ -33,9 +33,8 @@ export default function LeadsPage() {
     (cursor) => api.GET("/api/v1/leads", { params: { query: { ...query, cursor } } }),
     { refetchInterval: REFRESH_MS },
   );
-  const download = useAction(async () =>
-    saveFile(await api.GET("/api/v1/leads/export", { params: { query }, parseAs: "blob" }).then(body), "leads.csv"),
-  );
+  const download = async () =>
+    saveFile(await api.GET("/api/v1/leads/export", { params: { query }, parseAs: "blob" }).then(body), "leads.csv");
 
   function filter(name: string, value: string | null) {
     const others = [...search].filter(([key]) => key !== name);
@@ -47,16 +46,7 @@ export default function LeadsPage() {
       <Button component={Link} to="/needs" variant="default" leftSection={<SearchX />}>
         {t.needs.title}
       </Button>
-      {mayExport && (
-        <Button
-          variant="default"
-          leftSection={<Download />}
-          loading={download.isPending}
-          onClick={() => download.mutate()}
-        >
-          {t.export}
-        </Button>
-      )}
+      {mayExport && <DownloadButton download={download}>{t.export}</DownloadButton>}
     </>
   );
   const empty =
