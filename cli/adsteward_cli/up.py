@@ -2,6 +2,7 @@
 
 import asyncio
 import locale
+import os
 import socket
 import time
 
@@ -10,7 +11,7 @@ from sqlalchemy import Connection
 
 from adsteward.runtime import Runtime
 from adsteward.settings import Settings
-from adsteward.text import language_of
+from adsteward.text import Language, language_of
 from adsteward.wire.v1.campaigns_pb2 import StartDemo
 from adsteward_campaigns.queries import list_campaigns, market_is_open
 from adsteward_cli import http_server, monitoring, wiring
@@ -65,7 +66,7 @@ async def _open_demo(runtime: Runtime) -> None:
         for membership in list_memberships(connection, accounts.LOCAL_OWNER):
             if membership.demo:
                 return membership.id
-        wanted = workspaces.NewWorkspace(**_DEMOS[language_of(locale.getlocale()[0] or "")])
+        wanted = workspaces.NewWorkspace(**_DEMOS[_system_language()])
         return workspaces.create_workspace(connection, wanted, accounts.LOCAL_OWNER, runtime.now(), demo=True).id
 
     workspace_id = await runtime.db.write(demo_workspace)
@@ -89,3 +90,9 @@ async def _history_has_arrived(runtime: Runtime, workspace_id: str) -> bool:
         return False
     last = (await runtime.db.read(list_campaigns, workspace_id))[-1]
     return await data_span(runtime, workspace_id, (last.id,)) is not None
+
+
+def _system_language() -> Language:
+    """The variables count even where their locale is not installed, as on most servers."""
+    named = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    return language_of(next(filter(None, named), None) or locale.getlocale()[0] or "")
