@@ -17,7 +17,7 @@ LISTED = 10
 _NO_CAMPAIGNS = Text("There are no running campaigns.", "没有正在投放的计划。")
 _GOES_ON = Text(
     "Bid tuning has begun, and is still running. The Bidding page will show what it finds and proposes.",
-    "出价优化已开始，仍在运行。结果和提案会显示在「出价」页。",
+    "出价优化已开始，仍在运行。结果和提案会显示在「智能出价」页。",
 )
 _NOT_TUNED = Text("It has not been tuned yet.", "尚未运行过出价优化。")
 
@@ -63,7 +63,9 @@ async def get_bids(context: ToolContext, campaign_id: Name | None = None) -> Too
         for each in listed
     ]
     if more := len(running) - len(listed):
-        told.append(Text(f"The Bidding page has {more:,} more.", f"另有 {more:,} 个计划，见「出价」页。").to(language))
+        told.append(
+            Text(f"The Bidding page has {more:,} more.", f"另有 {more:,} 个计划，见「智能出价」页。").to(language)
+        )
     facts = [
         {"campaign_id": each.campaign_id, "mode": each.mode, "last_run": each.last_run and _facts(each.last_run)}
         for each in listed

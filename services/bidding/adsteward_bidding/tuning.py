@@ -26,7 +26,7 @@ NO_TARGET = Freeze(
     Text(
         "The aim is to hold a target, and its goal has no target CPA, nor a target ROAS with revenue to measure it. "
         "Targets hold only for the platform's conversions, not for leads.",
-        "优化目标是保持目标值，但该计划没有目标 CPA，也没有可用收入数据衡量的目标 ROAS。"
+        "优化目标是保持目标值，但该计划没有目标 CPA，也没有可用收入数据衡量的目标 ROI。"
         "目标值只适用于平台转化，不适用于线索。",
     ),
 )

@@ -83,7 +83,10 @@ async def search_knowledge(
         passages = [excerpt.model_dump(exclude={"source_id"}) for excerpt in found]
         return ToolResult(text="\n\n".join(quotes), data={"passages": passages})
     types = await context.runtime.db.read(knowledge.types, context.caller.workspace.id)
-    text = Text("I found nothing about that.", "没有找到相关内容。")
+    text = Text(
+        "I found nothing about that in your documents or chats. Documents are added on the Knowledge page.",
+        "在你的资料和对话中没有找到相关内容。可以在「知识库」页添加资料。",
+    )
     return ToolResult(text=text.to(context.language), data={"passages": [], "types": types}, empty=True)
 
 

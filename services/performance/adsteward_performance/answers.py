@@ -61,7 +61,7 @@ def ranking(findings: Findings, metrics: Sequence[Metric], order: Order, shown: 
         lines.append(
             Text(
                 f"{who.en} {verb} the {extreme.en} {name.en}: {value.en}.",
-                f"{who.zh}的{name.zh}{tie}{extreme.zh}：{value.zh}。",
+                who.zh + wording.spaced(f"的{name.zh}{tie}{extreme.zh}：{value.zh}。"),
             )
         )
     if not lines:
@@ -70,7 +70,7 @@ def ranking(findings: Findings, metrics: Sequence[Metric], order: Order, shown: 
     lines.append(
         Text(
             f"Compared by {by.en} {where.en}. Overall: {overall.en}.",
-            f"{where.zh}，按{by.zh}比较。整体{overall.zh}。",
+            where.zh + wording.spaced(f"，按{by.zh}比较。整体{overall.zh}。"),
         )
     )
     return lines + (_list(findings, metrics, shown) if len(shown) > 1 else [])
@@ -154,7 +154,7 @@ def _trend(findings: Findings, metric: Metric) -> list[Text]:
             lines.append(
                 Text(
                     f"{capitalised(name).en} by {by.en}: highest {high.en}, lowest {low.en}, last {last.en}.",
-                    f"按{by.zh}看{name.zh}：最高 {high.zh}，最低 {low.zh}，最后 {last.zh}。",
+                    wording.spaced(f"按{by.zh}看{name.zh}：最高 {high.zh}，最低 {low.zh}，最后 {last.zh}。"),
                 )
             )
     return lines

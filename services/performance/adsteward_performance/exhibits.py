@@ -76,7 +76,9 @@ def column(metric: Metric, language: Language) -> Column:
 def _title(findings: Findings, what: Text, language: Language) -> str:
     by = wording.groupings(findings.question.group_by)
     days = wording.days(findings.period) if findings.period else wording.same("")
-    return _label(Text(f"{what.en} by {by.en}, {days.en}", f"按{by.zh}看{what.zh}，{days.zh}"), language)
+    return _label(
+        Text(f"{what.en} by {by.en}, {days.en}", wording.spaced(f"按{by.zh}看{what.zh}，{days.zh}")), language
+    )
 
 
 def _label(text: Text, language: Language) -> str:

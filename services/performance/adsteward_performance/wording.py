@@ -1,5 +1,6 @@
 """How figures, groups and caveats are put into words."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
@@ -59,6 +60,7 @@ _DEVICES = {
 }
 _HUNDREDTH = Decimal("0.01")
 _MOST_NAMED = 5
+_BESIDE_ROI = re.compile("(?<=[一-鿿])(?=ROI)|(?<=ROI)(?=[一-鿿])")
 
 
 def same(text: str) -> Text:
@@ -69,6 +71,11 @@ def listed(texts: Sequence[Text]) -> Text:
     """The first few, and a count of the rest."""
     first, rest = joined(texts[:_MOST_NAMED], zh="、"), len(texts) - _MOST_NAMED
     return Text(f"{first.en} and {rest} more", f"{first.zh} 等 {len(texts)} 个") if rest > 0 else first
+
+
+def spaced(chinese: str) -> str:
+    """Sets ROI, the one metric whose Chinese name is in Latin letters, apart from the characters beside it."""
+    return _BESIDE_ROI.sub(" ", chinese)
 
 
 def capitalised(text: Text) -> Text:

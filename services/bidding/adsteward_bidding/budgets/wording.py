@@ -134,7 +134,7 @@ def table(lines: Sequence[Line], by_revenue: bool, language: Language) -> Table:
     def efficiency(line: Line, rate: float) -> Cell:
         return round(rate, 2) if by_revenue else line.amount(1 / rate)
 
-    metric, first = "ROAS" if by_revenue else "CPA", lines[0].campaign
+    metric, first = Text("ROAS", " ROI") if by_revenue else Text("CPA", "转化成本"), lines[0].campaign
     return Table(
         title=Text(f"Daily budgets in {first.currency}", f"日预算（{first.currency}）").to(language),
         columns=[
@@ -142,8 +142,8 @@ def table(lines: Sequence[Line], by_revenue: bool, language: Language) -> Table:
             column("budget", "Budget now", "当前预算", money=True),
             column("suggested", "Suggested", "建议预算", money=True),
             column("spend", "Daily spend", "日均消耗", money=True),
-            column("average", f"Estimated {metric}", f"估计 {metric}", money=not by_revenue),
-            column("marginal", f"Marginal {metric}", f"边际 {metric}", money=not by_revenue),
+            column("average", f"Estimated {metric.en}", f"估计{metric.zh}", money=not by_revenue),
+            column("marginal", f"Marginal {metric.en}", f"边际{metric.zh}", money=not by_revenue),
         ],
         rows=[
             {

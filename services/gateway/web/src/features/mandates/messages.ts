@@ -117,7 +117,7 @@ export const useMessages = catalog({
       start: "启用",
       budget: "设置日预算",
       cpa: "设置目标 CPA",
-      roas: "设置目标 ROAS",
+      roas: "设置目标 ROI",
       exclude: "添加否定关键词",
       include: "移除否定关键词",
     },
