@@ -1,5 +1,6 @@
 """What OpenAI-compatible vendors really send, over real HTTP."""
 
+import asyncio
 import json
 
 import aiohttp
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from adsteward.data import data_dir
+from adsteward.models import pacing
 from adsteward.models.chat import Completion, ModelUnavailable, ToolCall
 from adsteward.models.markup import Sieve
 from adsteward.models.openai_chat import OpenAIChat
@@ -15,6 +17,7 @@ from adsteward.models.roles import Models
 from adsteward.models.wrappers import ToolsInPrompt, WithFallback
 from adsteward.prompts import Prompts
 from adsteward.settings import Endpoint, Settings
+from tests.support.api import eventually
 from tests.support.model import chunk, says
 
 ASK = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Hello"}]
@@ -242,3 +245,26 @@ def test_a_role_borrows_the_chat_models_key_only_with_its_address():
         None,
     )
     assert [model.name for model in Models(settings, Prompts()).for_role("cheap").models] == ["small", "big", "other"]
+
+
+async def test_a_crowd_of_streams_is_read_in_bunches_and_each_stays_whole(model, client_for, monkeypatch):
+    monkeypatch.setattr(pacing, "PAUSE_FOR_EACH_SECONDS", 1)
+    client, words, all_began = client_for(), [f"word{number} " for number in range(40)], asyncio.Event()
+
+    async def crowd():
+        listeners = [Heard() for _ in range(2 * pacing.FEW_STREAMS)]
+        all_began.clear()
+        model.will(*([chunk(content="So "), all_began, *says(*words)] for _ in listeners))
+        asking = asyncio.gather(*(client.complete(ASK, [], heard) for heard in listeners))
+
+        async def have_all_begun():
+            return all(listeners)
+
+        await eventually(have_all_begun)
+        all_began.set()
+        await asking
+        return listeners
+
+    for listeners in (await crowd(), await crowd()):  # the second is on the connections that were paused
+        assert {heard.on("text") for heard in listeners} == {"".join(["So ", *words])}
+        assert min(map(len, listeners)) < len(words)

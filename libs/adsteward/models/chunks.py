@@ -22,6 +22,11 @@ class Assembly:
         self.characters = 0
         """Of text, reasoning and arguments so far."""
 
+    @property
+    def is_writing(self) -> bool:
+        """Whether prose is under way. Calls are short, and a turn waits for their end."""
+        return bool(self.characters) and not (self._calls or self._ended)
+
     def feed(self, block: bytes) -> None:
         *lines, self._partial_line = (self._partial_line + block).split(b"\n")
         text = ""

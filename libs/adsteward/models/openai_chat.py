@@ -24,6 +24,7 @@ from adsteward.models.chat import (
 )
 from adsteward.models.chunks import Assembly
 from adsteward.models.markup import Sieve
+from adsteward.models.pacing import Pacing
 from adsteward.settings import Endpoint
 
 log = logging.getLogger(__name__)
@@ -49,6 +50,7 @@ class OpenAIChat:
     send_reasoning: bool | None = None
     """Whether earlier reasoning goes back with the history. None decides by the vendor."""
     _omits_think_tag: bool = field(default=False, init=False)
+    _pacing: Pacing = field(default_factory=Pacing, init=False)
 
     @property
     def name(self) -> str:
@@ -65,7 +67,8 @@ class OpenAIChat:
         sieve = Sieve(listener, may_open_thinking=self._omits_think_tag or bool(_MAY_OMIT_THINK_TAG.search(self.name)))
         try:
             async with await self._post(orjson.dumps(body)) as reply:
-                completion = await self._read(reply, Assembly(sieve))
+                with self._pacing.counted():
+                    completion = await self._read(reply, Assembly(sieve))
         except TimeoutError:
             raise ModelUnavailable(
                 f"The model did not answer within {self.silence_seconds:g} seconds.",
@@ -119,6 +122,8 @@ class OpenAIChat:
                 if reply.content.total_bytes > MAX_REPLY_BYTES or assembly.characters > MAX_REPLY_CHARACTERS:
                     raise ModelUnavailable("The model's reply ran on, and was stopped.", "模型的回复过长，已停止。")
                 assembly.feed(block)
+                if assembly.is_writing:
+                    await self._pacing.pause(reply)
             return assembly.finish(self.name)
         except ValueError as error:
             log.warning("The reply of %s could not be read: %s", self.name, error)
