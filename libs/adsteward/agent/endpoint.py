@@ -114,6 +114,8 @@ async def start_turn(
         worker=worker,
     )
     asked = time.monotonic()
+    key = RunKey.of(turn)
+    runtime.redis.shared.defer("SET", _asked(key), "", "EX", 2 * run_stream.START_WITHIN_SECONDS)
     await runtime.bus.publish(UnderstandTurn(workspace_id=caller.workspace.id, thread_id=turn.thread_id, turn=turn))
     return _stream(runtime, RunKey.of(turn), language, waited=time.monotonic() - asked)
 
@@ -126,7 +128,7 @@ async def follow_turn(
     runtime: Runtime, caller: Caller, language: Language, turn_id: str, after: str | None
 ) -> EventStream:
     key = RunKey(caller.workspace.id, caller.user_id, turn_id)
-    if not await runtime.redis.exists(key.stream):
+    if not await runtime.redis.exists(key.stream, _asked(key)):
         raise NotFound("This run's events are gone. Its chat has the answer.", "该轮的事件已过期，回答可在对话中查看。")
     return _stream(runtime, key, language, after)
 
