@@ -55,7 +55,7 @@ async def run_everything(settings: Settings, listener: socket.socket, demo: bool
 
 def _admit_owner(connection: Connection, runtime: Runtime) -> tuple[str, str]:
     now = runtime.now()
-    owner = accounts.local_owner(connection, now)
+    owner = accounts.local_owner(connection, now, _system_language())
     credentials.revoke_all(connection, owner, Kind.COMMAND_LINE)
     session, link = (credentials.issue(connection, kind, owner, now) for kind in (Kind.COMMAND_LINE, Kind.LINK))
     return session.secret, credentials.link_url(runtime.public_url, "sign-in", link.secret)

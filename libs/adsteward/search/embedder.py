@@ -61,7 +61,7 @@ class Embedder:
         self.key = digest(self.name)[:12]
         """Tells this model's vectors from another's."""
         self.state: EmbeddingState = "off" if self.name == "off" else "loading"
-        self.reason = "ADSTEWARD_EMBEDDING_MODEL is off." if self.state == "off" else None
+        self.reason = "ADSTEWARD_EMBEDDING_MODEL=off" if self.state == "off" else None
         self._loaded: tuple[Model, Vector] | None = None
         self._loading: asyncio.Task[None] | None = None
         self._patient_until = self._retry_at = 0.0

@@ -14,7 +14,7 @@ from adsteward.capacity import Places
 from adsteward.db.database import insert_new, lock
 from adsteward.errors import Conflict
 from adsteward.ids import new_id
-from adsteward.text import Text
+from adsteward.text import Language, Text
 from adsteward_gateway.tables import users
 
 T = TypeVar("T")
@@ -56,8 +56,8 @@ def account_by_id(connection: Connection, user_id: str) -> Account | None:
     return _account(connection, users.c.id == user_id)
 
 
-def local_owner(connection: Connection, now: datetime) -> str:
-    insert_new(connection, users, id=LOCAL_OWNER, name="Owner", created_at=now)
+def local_owner(connection: Connection, now: datetime, language: Language = "en") -> str:
+    insert_new(connection, users, id=LOCAL_OWNER, name=Text("Owner", "所有者").to(language), created_at=now)
     return LOCAL_OWNER
 
 

@@ -37,8 +37,8 @@ def _offer(context: ToolContext, briefing: Briefing) -> Offer | None:
     if not (top and context.caller.role.covers(Role.OPERATOR)):
         return None
     question = Text(
-        f"{top.title} {top.advice}\nShall I propose this for approval?",
-        f"{top.title}{top.advice}\n要把这项调整提交审批吗？",
+        f"{top.title}. {top.advice}\nShall I propose this for approval?",
+        f"{top.title}。{top.advice}\n要把这项调整提交审批吗？",
     )
     return Offer(
         question=question.to(context.language), call=Call(name="propose_changes", arguments={"changes": top.changes})

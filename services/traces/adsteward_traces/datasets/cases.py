@@ -44,7 +44,7 @@ def case_of(connection: Connection, caller: Caller, sample_id: str) -> Evaluatio
     if row.review != "approved":
         raise Conflict("Approve the sample before you make a case of it.", "请先通过该样本，再生成评测用例。")
     if trace.agent != AD_AGENT:
-        raise Conflict("Only the ad agent's runs can be evaluated.", "只有广告智能体的运行记录可以用于评测。")
+        raise Conflict("Only the ad agent's runs can be evaluated.", "只有广告助手的运行记录可以用于评测。")
     answers = (message for message in sample.messages if message["role"] == "tool")
     failed = {message["tool_call_id"] for message in answers if is_refusal(json_or_text(message["content"]))}
     calls = [call["function"] for call in calls_in(sample.messages) if call["id"] not in failed]

@@ -4,15 +4,16 @@ import { Check, ChevronsUpDown, Plus } from "lucide-react";
 import type { Schemas } from "~/api/client";
 import { useCommonMessages } from "~/i18n/common";
 import { useSession } from "~/session/context";
-import { NewWorkspaceForm } from "~/session/NewWorkspaceForm";
+import { useMessages as useSessionMessages } from "~/session/messages";
+import { NewWorkspaceDialog } from "~/session/NewWorkspace";
 import { enterWorkspace } from "~/session/transitions";
 import { useAction } from "~/ui/actions";
-import { Dialog } from "~/ui/Dialog";
 import { useMessages } from "./messages";
 import classes from "./Shell.module.css";
 
 export function WorkspaceMenu() {
   const t = useMessages();
+  const { newWorkspace } = useSessionMessages();
   const { workspace, workspaces } = useSession();
   const [creating, creation] = useDisclosure();
   const enter = useAction((id: string) => enterWorkspace(id));
@@ -40,15 +41,11 @@ export function WorkspaceMenu() {
           ))}
           <Menu.Divider />
           <Menu.Item leftSection={<Plus />} onClick={creation.open}>
-            {t.newWorkspace}
+            {newWorkspace}
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>
-      {creating && (
-        <Dialog title={t.newWorkspace} onClose={creation.close}>
-          <NewWorkspaceForm onCancel={creation.close} />
-        </Dialog>
-      )}
+      {creating && <NewWorkspaceDialog onClose={creation.close} />}
     </>
   );
 }

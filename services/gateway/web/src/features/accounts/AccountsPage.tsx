@@ -2,6 +2,7 @@ import { Button, Paper } from "@mantine/core";
 import { Plug } from "lucide-react";
 import { useState } from "react";
 import { useHasRole, useWorkspace } from "~/session/context";
+import { NewWorkspaceButton } from "~/session/NewWorkspace";
 import { Empty } from "~/ui/Empty";
 import { ErrorAlert } from "~/ui/errors";
 import { Loaded, Placeholder } from "~/ui/Loaded";
@@ -47,7 +48,9 @@ export default function AccountsPage() {
             items.map((each) => <AccountCard key={each.id} account={each} onReconnect={() => connect(each)} />)
           ) : (
             <Paper>
-              <Empty icon={Plug} title={t.none} hint={hint} />
+              <Empty icon={Plug} title={t.none} hint={hint}>
+                {demo && <NewWorkspaceButton />}
+              </Empty>
             </Paper>
           )
         }

@@ -6,7 +6,7 @@ export const useMessages = catalog({
     description: "Days that are unlike their weekday, and tracking that looks broken.",
     trays: { open: "Open", acknowledged: "Acknowledged", resolved: "Resolved" },
     empty: {
-      open: { title: "No open alerts", hint: "A campaign is checked once it has two weeks of daily figures." },
+      open: { title: "No open alerts", hint: "Every campaign with two weeks of daily figures is being watched." },
       acknowledged: { title: "Nothing acknowledged", hint: "An acknowledged alert waits here until it ends." },
       resolved: { title: "Nothing resolved yet", hint: "An alert comes here by itself when its figures recover." },
     },
@@ -35,7 +35,7 @@ export const useMessages = catalog({
     description: "与同星期几明显不同的数据，以及疑似失效的转化追踪。",
     trays: { open: "待处理", acknowledged: "已知悉", resolved: "已恢复" },
     empty: {
-      open: { title: "没有待处理的告警", hint: "计划积累两周的分日数据后开始检查。" },
+      open: { title: "没有待处理的告警", hint: "有两周以上分日数据的计划都会被自动检查。" },
       acknowledged: { title: "没有已知悉的告警", hint: "已知悉的告警会留在这里，直到异常结束。" },
       resolved: { title: "还没有已恢复的告警", hint: "数据恢复后，告警会自动移到这里。" },
     },

@@ -204,7 +204,7 @@ export const useMessages = catalog({
     reasonHint: "选填，发起人可以看到。",
     evidence: "近期数据",
     noEvidence: "这段时间没有数据记录。",
-    figures: { campaign: "投放计划", spend: "花费", conversions: "转化", cpa: "转化成本", roas: "ROAS" },
+    figures: { campaign: "投放计划", spend: "消耗", conversions: "转化数", cpa: "转化成本", roas: "ROI" },
     note: {
       label: "给审批人的说明",
       from: (name) => `${name} 的说明`,

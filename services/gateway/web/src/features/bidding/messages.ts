@@ -146,7 +146,7 @@ export const useMessages = catalog({
     },
   },
   zh: {
-    title: "出价",
+    title: "智能出价",
     description: "按人群、设备和时段调整出价，并在计划之间分配预算。",
     tabs: { bids: "出价", budgets: "预算" },
     campaigns: "投放计划",

@@ -38,7 +38,7 @@ export const useTrialMessages = catalog({
     noise:
       "一周的订单波动较大，抽样得到的提升可能明显高于或低于期望值；期望值排除了谁会下单的偶然性。模拟结果不代表真实账户的效果。",
     metric: "指标",
-    metrics: { revenue: "收入", spend: "花费", roas: "ROAS" },
+    metrics: { revenue: "收入", spend: "消耗", roas: "ROI" },
     basis: "口径",
     bases: { drawn: "抽样值", expected: "期望值" },
     date: "日期",

@@ -3,6 +3,7 @@ import { GraduationCap, ThumbsDown, ThumbsUp } from "lucide-react";
 import { useState } from "react";
 import { api, body, type Schemas } from "~/api/client";
 import { usePages } from "~/api/usePages";
+import { useMessages as useTraceMessages } from "~/features/traces/messages";
 import { nameOf } from "~/i18n/catalog";
 import { announce, useAction } from "~/ui/actions";
 import { Empty } from "~/ui/Empty";
@@ -16,6 +17,7 @@ type Wanted = { agent?: string; outcome?: Run["outcome"]; rating?: Run["rating"]
 
 export function ChooseRuns({ onChosen }: { onChosen: (id: string | undefined) => void }) {
   const t = useMessages();
+  const { agents, outcomes } = useTraceMessages();
   const [wanted, setWanted] = useState<Wanted>({});
   const runs = usePages(["runs-to-choose", wanted], (cursor) =>
     api.GET("/api/v1/traces", { params: { query: { ...wanted, cursor } } }),
@@ -44,8 +46,8 @@ export function ChooseRuns({ onChosen }: { onChosen: (id: string | undefined) =>
   return (
     <Stack>
       <Group gap="sm">
-        {select("agent", t.agents)}
-        {select("outcome", t.outcomes)}
+        {select("agent", agents)}
+        {select("outcome", outcomes)}
         {select("rating", t.ratings)}
       </Group>
       <Panel flush>
@@ -56,8 +58,8 @@ export function ChooseRuns({ onChosen }: { onChosen: (id: string | undefined) =>
                 <Group gap="xs">
                   {run.rating === "up" && <ThumbsUp aria-label={t.ratings.up} />}
                   {run.rating === "down" && <ThumbsDown aria-label={t.ratings.down} />}
-                  <Badge color="gray">{nameOf(t.agents, run.agent)}</Badge>
-                  <Badge color={run.outcome === "error" ? "red" : "gray"}>{t.outcomes[run.outcome]}</Badge>
+                  <Badge color="gray">{nameOf(agents, run.agent)}</Badge>
+                  <Badge color={run.outcome === "error" ? "red" : "gray"}>{outcomes[run.outcome]}</Badge>
                 </Group>
               )}
             </Picker>

@@ -128,7 +128,7 @@ export const useMessages = catalog({
     pauseNow: "立即暂停",
     atOnce: "依据你的授权，投放中的计划会立即暂停。",
     partlyAtOnce: "授权范围内的计划会立即暂停，其余将作为紧急提案提交审批。",
-    needsApproval: "你没有仅限暂停的授权，因此会作为紧急提案提交审批。",
+    needsApproval: "你还没有紧急暂停的授权，暂停会作为紧急提案提交审批。",
     resuming: "如需恢复投放，在对应的审批中撤销即可。",
     nothingRunning: "没有可以暂停的投放中计划。",
     pausing: (count) => `已对 ${count} 个投放计划发出暂停`,

@@ -10,6 +10,7 @@ import type { Period } from "~/features/performance/periods";
 import { useFormat } from "~/i18n/format";
 import { useLanguage } from "~/i18n/language";
 import { useHasRole, useWorkspace } from "~/session/context";
+import { NewWorkspaceButton } from "~/session/NewWorkspace";
 import { ChooseFiles } from "~/ui/ChooseFiles";
 import { Empty } from "~/ui/Empty";
 import { FileDrop } from "~/ui/FileDrop";
@@ -76,7 +77,14 @@ export default function ProfitPage() {
           {() => (
             <Panel>
               <Empty icon={ShoppingBag} {...t.empty}>
-                {demo ? <Text size="sm">{t.notInDemo}</Text> : importButton()}
+                {demo ? (
+                  <>
+                    <Text size="sm">{t.notInDemo}</Text>
+                    <NewWorkspaceButton />
+                  </>
+                ) : (
+                  importButton()
+                )}
                 <Stack gap={2} mt="sm">
                   {Object.entries(t.whereToExport).map(([shop, where]) => (
                     <Text key={shop} size="xs" c="dimmed">

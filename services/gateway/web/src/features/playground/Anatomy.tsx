@@ -4,6 +4,7 @@ import type { Schemas } from "~/api/client";
 import { Verbatim } from "~/features/traces/parts";
 import { Panel } from "~/ui/Panel";
 import { useMessages } from "./messages";
+import classes from "./playground.module.css";
 
 export type Agent = Schemas["PlaygroundAgent"];
 
@@ -59,6 +60,9 @@ function Entries({ title, entries }: { title: string; entries: Entry[] }) {
                 </Text>
                 {badge}
               </Group>
+              <Text size="xs" c="dimmed" lineClamp={1} className={classes.gist} aria-hidden>
+                {description}
+              </Text>
             </Accordion.Control>
             <Accordion.Panel>
               <Stack gap={4}>

@@ -3,7 +3,7 @@ import { catalog } from "~/i18n/catalog";
 export const useMessages = catalog({
   en: {
     title: "Playground",
-    description: "Try an agent on your real data. It shows what it would propose, and proposes nothing.",
+    description: "Try an agent on this workspace's data. It shows what it would propose, and proposes nothing.",
     agent: "Agent",
     worker: "Worker",
     dryRuns: "Earlier dry runs",
@@ -24,7 +24,7 @@ export const useMessages = catalog({
   },
   zh: {
     title: "试验场",
-    description: "用真实数据试用助手。它只展示会提交什么提案，不会真的提交。",
+    description: "用这个工作区的数据试用助手。它只展示会提交什么提案，不会真的提交。",
     agent: "助手",
     worker: "子助手",
     dryRuns: "试运行记录",
