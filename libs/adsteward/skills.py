@@ -25,8 +25,9 @@ class Skill:
 
     @property
     def summary(self) -> Text:
-        """For people. A model always reads `description`."""
-        return Text(self.description, self.description_zh or self.description)
+        """For people. A model always reads `description`, with its cues."""
+        what = self.description.partition(" Use for ")[0]
+        return Text(what, self.description_zh or what)
 
 
 def load_skills(*folders: Path) -> dict[str, Skill]:
