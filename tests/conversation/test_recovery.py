@@ -1,4 +1,7 @@
+import asyncio
 from datetime import timedelta
+
+import aiohttp
 
 from adsteward.agent import run_stream
 from adsteward.agent.records import LoggedTurn
@@ -8,8 +11,9 @@ from adsteward.wire.v1.turns_pb2 import Caller, Intent, RunTurn, ToolCall, Turn,
 from adsteward_memory import transcripts
 from adsteward_planner import leases
 from adsteward_planner.queries import unfinished
-from tests.support.api import create, eventually
+from tests.support.api import create, eventually, run_input
 from tests.support.product import run_product
+from tests.support.servers import free_port
 
 CREATE = '{"changes": [{"kind": "create_campaign", "name": "Late", "daily_budget": 5}]}'
 
@@ -120,3 +124,28 @@ async def test_the_wait_for_a_turn_to_begin_counts_from_the_question(product):
     frames = [frame async for frame in run_stream.follow(product.runtime.redis, key, "en", 300, waited=waited)]
     assert len(frames) == 1
     assert b"did not answer in time" in frames[0]
+
+
+async def test_a_client_that_left_before_the_first_event_can_follow_its_turn(product, workspace, monkeypatch):
+    publish, held = product.runtime.bus.publish, asyncio.Queue()
+
+    async def hold_the_order(message):
+        await (held.put if isinstance(message, RunTurn) else publish)(message)
+
+    monkeypatch.setattr(product.runtime.bus, "publish", hold_the_order)
+    headers = {"Authorization": f"Bearer {workspace.token}"}
+    async with aiohttp.ClientSession(f"{workspace.origin}/api/v1/", headers=headers) as session:
+        async with session.post("agent", json=run_input("list my campaigns")) as reply:
+            path = f"runs/{reply.headers['X-Turn-Id']}/events"
+        order = await held.get()
+        async with session.get(path, raise_for_status=True) as reply:
+            await publish(order)
+            assert b"RUN_FINISHED" in await reply.read()
+
+
+async def test_a_chat_goes_on_without_clickhouse_and_says_what_is_missing(tmp_path):
+    async with run_product(tmp_path, f"http://127.0.0.1:{free_port()}/adsteward") as product:
+        client = await product.workspace()
+        await client.apply(create("Spring"))
+        assert "Spring" in (await client.say("list my campaigns")).text
+        assert "not available" in (await client.say("spend yesterday")).text

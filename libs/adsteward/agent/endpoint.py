@@ -113,11 +113,10 @@ async def start_turn(
         dry_run=dry_run,
         worker=worker,
     )
-    asked = time.monotonic()
-    key = RunKey.of(turn)
-    runtime.redis.shared.defer("SET", _asked(key), "", "EX", 2 * run_stream.START_WITHIN_SECONDS)
+    asked, key = time.monotonic(), RunKey.of(turn)
+    run_stream.begin(runtime.redis, key)
     await runtime.bus.publish(UnderstandTurn(workspace_id=caller.workspace.id, thread_id=turn.thread_id, turn=turn))
-    return _stream(runtime, RunKey.of(turn), language, waited=time.monotonic() - asked)
+    return _stream(runtime, key, language, waited=time.monotonic() - asked)
 
 
 async def resume_turn(runtime: Runtime, caller: Caller, language: Language, last_event_id: str) -> EventStream:
@@ -128,7 +127,7 @@ async def follow_turn(
     runtime: Runtime, caller: Caller, language: Language, turn_id: str, after: str | None
 ) -> EventStream:
     key = RunKey(caller.workspace.id, caller.user_id, turn_id)
-    if not await runtime.redis.exists(key.stream, _asked(key)):
+    if not await runtime.redis.exists(key.stream):
         raise NotFound("This run's events are gone. Its chat has the answer.", "该轮的事件已过期，回答可在对话中查看。")
     return _stream(runtime, key, language, after)
 

@@ -44,6 +44,12 @@ class RunKey:
         return f"run:{self.workspace_id}:{self.user_id}:{self.turn_id}"
 
 
+def begin(redis: Redis, key: RunKey) -> None:
+    """Make the stream, so that a client can come back before its first event. Only a group can make an empty one."""
+    redis.shared.defer("XGROUP", "CREATE", key.stream, "unused", "$", "MKSTREAM")
+    redis.shared.defer("EXPIRE", key.stream, KEEP_SECONDS)
+
+
 async def append(
     redis: Redis, turn: Turn, events: list[ag_ui.AgUiEvent], *first: Command, last: bool = False
 ) -> list[Any]:
