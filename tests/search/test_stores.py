@@ -170,3 +170,12 @@ def test_facets_are_sorted_by_and_counted(store):
     assert list(store.ordered("stock", odd, "price", True, 5).values()) == [3, 1]
     assert store.ordered("stock", odd, "weight", True, 5) == store.labels("stock", Among(["b"]), 5) == {}
     assert store.labels("stock", Among(["a"]), 5) == {"even": 3, "odd": 2}
+
+
+def test_a_collection_that_another_process_has_just_made_is_used(server_store, monkeypatch):
+    add(server_store, "refund")
+    with monkeypatch.context() as patch:
+        patch.setattr(server_store, "_exists", lambda _: False)
+        add(server_store, "shipping")
+    assert server_store.count("words") == 2
+    server_store.drop("words")

@@ -1,8 +1,10 @@
 """A Qdrant server, through qdrant-client."""
 
 from collections.abc import Sequence
+from http import HTTPStatus
 
 from qdrant_client import QdrantClient, models
+from qdrant_client.http.exceptions import UnexpectedResponse
 
 from adsteward.search.facets import LABELS, number_field
 from adsteward.search.store import Among, Point, Scores, Vector
@@ -95,7 +97,11 @@ class ServerStore:
             dense[_VECTOR] = models.VectorParams(
                 size=len(example), distance=models.Distance.DOT, datatype=models.Datatype.FLOAT16
             )
-        self._client.create_collection(name, vectors_config=dense, sparse_vectors_config=sparse)
+        try:
+            self._client.create_collection(name, vectors_config=dense, sparse_vectors_config=sparse)
+        except UnexpectedResponse as refusal:
+            if refusal.status_code != HTTPStatus.CONFLICT:  # which means that another process was quicker
+                raise
         keyword = models.KeywordIndexType.KEYWORD
         self._client.create_payload_index(name, "scope", models.KeywordIndexParams(type=keyword, is_tenant=True))
         self._client.create_payload_index(name, "kind", models.KeywordIndexParams(type=keyword))
