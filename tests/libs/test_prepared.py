@@ -100,3 +100,19 @@ async def test_a_note_waits_on_the_thread_while_another_process_writes(db):
         other.execute("COMMIT")
         assert await waiting
         assert other.execute("SELECT count(*) FROM things").fetchone() == (2,)
+
+
+@pytest.mark.parametrize("way", ["read", "scan", "write"])
+async def test_a_result_that_is_left_half_read_holds_no_snapshot(db, way):
+    def fail_halfway(connection):
+        for row in (_result := connection.execute(select(things))):
+            raise ValueError(row.id)
+
+    for name in "abc":
+        await db.write(insert_new, things, id=name)
+    with pytest.raises(ValueError, match="a") as _kept_as_a_log_would:
+        await getattr(db, way)(fail_halfway)
+    await db.jot(insert_new, things, id="d")
+    await db.write(insert_new, things, id="e")
+    for read in (db.read, db.scan):
+        assert await read(lambda connection: connection.scalars(select(things.c.id)).all()) == [*"abcde"]

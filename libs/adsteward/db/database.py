@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+from weakref import WeakSet
 
 import orjson
 from sqlalchemy import Connection, Engine, Insert, Table, create_engine, event, func, make_url, select
@@ -45,7 +46,8 @@ class Database:
             "json_deserializer": orjson.loads,
         }
         if self._embedded:
-            self._engine = create_engine(self.url, hide_parameters=True, connect_args={"timeout": 30}, **json)
+            arguments = {"timeout": 30, "factory": _Sqlite}
+            self._engine = create_engine(self.url, hide_parameters=True, connect_args=arguments, **json)
             event.listen(self._engine, "connect", _configure_sqlite)
         else:
             self._engine = create_engine(
@@ -65,7 +67,11 @@ class Database:
         if not self._embedded:
             return await self.scan(work, *args, **kwargs)
         try:
-            return work(self._kept["reader"], *args, **kwargs)
+            connection = self._kept["reader"]
+            try:
+                return work(connection, *args, **kwargs)
+            finally:
+                _driver(connection).close_cursors()
         except OperationalError as error:
             raise _unavailable() from error
 
@@ -162,6 +168,30 @@ class Database:
             raise _unavailable() from error
 
 
+class _Sqlite(sqlite3.Connection):
+    """A cursor that is left half read pins its connection to a snapshot: later reads are stale, and writes fail."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._cursors = WeakSet[sqlite3.Cursor]()
+
+    def cursor(self, *args: Any, **kwargs: Any) -> Any:
+        self._cursors.add(cursor := super().cursor(*args, **kwargs))
+        return cursor
+
+    def close_cursors(self) -> None:
+        while self._cursors:
+            self._cursors.pop().close()
+
+    def commit(self) -> None:
+        super().commit()
+        self.close_cursors()
+
+    def rollback(self) -> None:
+        self.close_cursors()
+        super().rollback()
+
+
 class _Kept(dict[str, Connection]):
     """SQLite connections that stay out of the pool, since taking one from it costs as much as a query."""
 
@@ -176,8 +206,8 @@ class _Kept(dict[str, Connection]):
         return connection
 
 
-def _driver(connection: Connection) -> sqlite3.Connection:
-    return cast(sqlite3.Connection, connection.connection.driver_connection)
+def _driver(connection: Connection) -> _Sqlite:
+    return cast(_Sqlite, connection.connection.driver_connection)
 
 
 def _unavailable() -> Unavailable:
