@@ -128,7 +128,7 @@ services:
       - -ec
       - |
         password=$$(cat /secrets/password)
-        exec docker-entrypoint.sh redis-server --appendonly yes --requirepass "$$password"
+        exec docker-entrypoint.sh redis-server --appendonly yes --requirepass "$$password" --client-output-buffer-limit pubsub 0 0 0
     volumes: [redis:/data, store-secrets:/secrets:ro]
     healthcheck:
       <<: *probe

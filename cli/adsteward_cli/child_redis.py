@@ -45,6 +45,8 @@ class _Child:
         self._command = [
             _server_path(),
             *(word for name, value in options.items() for word in (f"--{name}", str(value))),
+            # The shared connection subscribes, and a subscriber is cut off once 32 MB of replies wait for it.
+            *("--client-output-buffer-limit", "pubsub", "0", "0", "0"),
         ]
 
     async def start(self) -> None:

@@ -1,7 +1,7 @@
 """The connections to Redis, or to Valkey."""
 
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
 import redis.asyncio
 from redis import exceptions
@@ -9,7 +9,7 @@ from redis import exceptions
 from adsteward.errors import Unavailable
 from adsteward.shared_redis import SILENCE_SECONDS, SharedConnection
 
-REDIS_DOWN = (exceptions.ConnectionError, exceptions.TimeoutError)
+REDIS_DOWN = (exceptions.ConnectionError, exceptions.TimeoutError, exceptions.ReadOnlyError)
 
 
 class Redis(redis.asyncio.Redis):
@@ -17,6 +17,13 @@ class Redis(redis.asyncio.Redis):
     def shared(self) -> SharedConnection:
         """For what every turn and every message does."""
         return SharedConnection(self.connection_pool.make_connection())  # type: ignore[no-untyped-call]
+
+    async def parse_response(self, connection: Any, command_name: str | bytes, **options: Any) -> Any:
+        try:
+            return await super().parse_response(connection, command_name, **options)
+        except exceptions.ReadOnlyError:
+            await connection.disconnect()  # after a failover, the address leads to the new primary
+            raise
 
     async def aclose(self, close_connection_pool: bool | None = None) -> None:
         await self.shared.close()

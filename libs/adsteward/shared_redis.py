@@ -5,9 +5,11 @@ that are asked together leave together, and nothing blocks: a writer rings a key
 """
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, cast
 
 import hiredis
@@ -15,6 +17,8 @@ from redis import exceptions
 from redis.asyncio.connection import AbstractConnection, DefaultParser
 
 from adsteward.ids import new_id
+
+log = logging.getLogger(__name__)
 
 Command = tuple[str | bytes | int, ...]
 OnReplies = Callable[[list[Any]], None]
@@ -42,18 +46,22 @@ class SharedConnection(asyncio.Protocol):
         self._watches: dict[bytes, list[Watch]] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._heard_at = 0.0
+        self._is_admitted, self._has_bells, self._is_closed = False, True, False
 
     async def run(self, *commands: Command, ring: str | None = None) -> list[Any]:
         """`ring` is a key that the commands add to. Its watchers in this process read it in the same round trip."""
         future: asyncio.Future[list[Any]] = asyncio.get_running_loop().create_future()
-        if ring is not None:
-            commands += (("PUBLISH", ring, self._name),)
-        self.send(commands, lambda replies: _settle(future, replies))
-        if ring is not None:
+        if ring is None:
+            self.send(commands, lambda replies: _settle(future, replies))
+        else:  # a bell that is refused undoes nothing, so it is no failure
+            self.send((*commands, ("PUBLISH", ring, self._name)), lambda replies: _settle(future, replies[:-1]))
             self._ring(ring.encode())
         return await future
 
     def send(self, commands: Sequence[Command], on_replies: OnReplies) -> None:
+        if self._is_closed:
+            on_replies([_closed()] * len(commands))
+            return
         if not self._expected:
             self._heard_at = asyncio.get_running_loop().time()
         data = b"".join(map(_packed, (*self._deferred, *commands)))
@@ -62,11 +70,12 @@ class SharedConnection(asyncio.Protocol):
                 self._expected.append((count, listener))
         self._deferred.clear()
         self._keep_time()
-        if self._transport and not self._transport.is_closing():
+        if self._transport and self._is_admitted and not self._transport.is_closing():
             self._transport.write(data)
-        elif not self._transport:
+        else:
             self._unsent.append(data)
-            self._connecting = self._connecting or asyncio.create_task(self._connect())
+            if not (self._transport or self._connecting):
+                self._connecting = asyncio.create_task(self._connect())
 
     def defer(self, *command: str | bytes | int) -> None:
         """For a command that may be lost, such as an acknowledgement. It goes before the next one, or soon."""
@@ -91,23 +100,23 @@ class SharedConnection(asyncio.Protocol):
         if self._transport:
             with suppress(exceptions.RedisError, TimeoutError):
                 await asyncio.wait_for(self.run(("PING",)), 1)  # takes what is deferred with it
+        self._is_closed = True
         for pending in (self._timer, self._connecting):
             if pending:
                 pending.cancel()
-        self._timer = self._connecting = None
         if self._transport:
             self._transport.abort()
+        self._fail(_closed())
+        self._ring_all()
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._reader = hiredis.Reader(replyError=DefaultParser.parse_error, notEnoughData=_INCOMPLETE)
+        self._reader = hiredis.Reader(replyError=self._error_of, notEnoughData=_INCOMPLETE)
         address = self._address
         sign_in = ("AUTH", address.username or "default", address.password) if address.password else ()
         greeting: list[Command] = [("HELLO", 3, *sign_in), *([("SELECT", address.db)] if address.db else [])]
-        greeting += (("SUBSCRIBE", channel) for channel in self._watches)
-        self._expected.appendleft((len(greeting), self._check_greeting))
-        self._transport.write(b"".join((*map(_packed, greeting), *self._unsent)))
-        self._unsent.clear()
+        try_a_bell = [("PUBLISH", self._name, self._name), ("SUBSCRIBE", self._name), ("UNSUBSCRIBE", self._name)]
+        self._send_first([*greeting, *try_a_bell], partial(self._admit, len(greeting)))
 
     def data_received(self, data: bytes) -> None:
         self._heard_at = asyncio.get_running_loop().time()
@@ -123,10 +132,9 @@ class SharedConnection(asyncio.Protocol):
                     self._expected.popleft()[1](replies)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._transport = None
+        self._transport, self._is_admitted = None, False
         self._fail(exceptions.ConnectionError(f"The connection to Redis was lost: {exc or 'closed'}"))
-        for channel in list(self._watches):  # they may miss a bell
-            self._ring(channel)
+        self._ring_all()  # they may miss a bell
 
     async def _connect(self) -> None:
         loop, address, failure = asyncio.get_running_loop(), self._address, "it hung up"
@@ -137,17 +145,38 @@ class SharedConnection(asyncio.Protocol):
                 else:
                     tls = address.ssl_context.get() if hasattr(address, "ssl_context") else None
                     await loop.create_connection(lambda: self, address.host, address.port, ssl=tls)
-        except OSError as error:
+        except Exception as error:  # whatever it is, its waiters must hear
             failure = repr(error)
         self._connecting = None
         if not self._transport:
             self._fail(exceptions.ConnectionError(f"Redis can't be reached: {failure}"))
 
-    def _check_greeting(self, replies: list[Any]) -> None:
-        if (refusal := _error_in(replies)) and self._transport:
+    def _admit(self, greetings: int, replies: list[Any]) -> None:
+        """Commands wait for this, since after a refusal they would run as another user or in another database."""
+        if not self._transport or self._transport.is_closing():
+            return
+        if refusal := _error_in(replies[:greetings]):
             self._transport.abort()
-            self._reader = hiredis.Reader(notEnoughData=_INCOMPLETE)  # the other replies belong to nobody now
             self._fail(exceptions.ConnectionError(f"Redis refused the connection: {refusal}"))
+            return
+        if refusal := _error_in(replies[greetings:]):
+            log.warning("Redis refuses Pub/Sub, so it is polled and turns are slower: %s", refusal)
+        self._is_admitted, self._has_bells = True, not refusal
+        if self._watches:
+            self._send_first([("SUBSCRIBE", channel) for channel in self._watches], _ignore)
+        self._transport.write(b"".join(self._unsent))
+        self._unsent.clear()
+
+    def _send_first(self, commands: Sequence[Command], on_replies: OnReplies) -> None:
+        """Ahead of those that wait to be sent."""
+        self._expected.appendleft((len(commands), on_replies))
+        cast(asyncio.Transport, self._transport).write(b"".join(map(_packed, commands)))
+
+    def _error_of(self, message: str) -> Exception:
+        error: Exception = DefaultParser.parse_error(message)  # type: ignore[no-untyped-call]
+        if isinstance(error, exceptions.ReadOnlyError) and self._transport:
+            self._transport.abort()  # after a failover, the address leads to the new primary
+        return error
 
     def _fail(self, error: Exception) -> None:
         expected, self._expected, self._replies = self._expected, deque(), []
@@ -159,13 +188,21 @@ class SharedConnection(asyncio.Protocol):
         for watch in self._watches.get(channel, ()):
             watch.ring()
 
+    def _ring_all(self) -> None:
+        for channel in self._watches:
+            self._ring(channel)
+
     def _keep_time(self) -> None:
-        self._timer = self._timer or asyncio.get_running_loop().call_later(DEFER_SECONDS, self._tick)
+        if not (self._timer or self._is_closed):
+            self._timer = asyncio.get_running_loop().call_later(DEFER_SECONDS, self._tick)
 
     def _tick(self) -> None:
         self._timer = None
         if self._deferred:
             self.send((), _ignore)
+        if not self._has_bells and self._watches:
+            self._keep_time()
+            self._ring_all()
         if self._expected:
             self._keep_time()
             if self._transport and asyncio.get_running_loop().time() - self._heard_at > SILENCE_SECONDS:
@@ -234,6 +271,10 @@ def _error_in(replies: list[Any]) -> Exception | None:
         if isinstance(reply, Exception):
             return reply
     return None
+
+
+def _closed() -> Exception:
+    return exceptions.ConnectionError("The connection to Redis is closed")
 
 
 def _ignore(_: list[Any]) -> None:

@@ -1,4 +1,5 @@
 import asyncio
+import socket
 from types import SimpleNamespace
 
 import pytest
@@ -7,7 +8,8 @@ from redis import exceptions
 from adsteward import redis_client
 from adsteward.agent.cancellation import Cancellations, request_cancellation
 from adsteward.agent.run_stream import RunKey
-from adsteward.errors import Conflict
+from adsteward.bus.redis_streams import RedisStreams
+from adsteward.errors import Conflict, Unavailable
 from adsteward.tasks import Tasks
 from adsteward_cli.child_redis import child_redis
 from tests.support.api import eventually, new_id
@@ -115,3 +117,78 @@ async def test_a_turn_stops_though_a_library_drops_its_first_cancellation(redis)
         await turn()
     assert not asyncio.current_task().cancelling()
     await runtime.tasks.close()
+
+
+async def test_a_refused_connection_runs_nothing_in_another_database_or_as_another_user(url, redis):
+    for wrong in (f"{url}?db=99", url.replace("://", "://nobody:wrong@")):
+        async with redis_client.connect(wrong) as refused:
+            with pytest.raises(exceptions.ConnectionError, match="refused"):
+                await refused.shared.run(("SET", key := new_id(), 1))
+        assert not await redis.exists(key)
+
+
+@pytest.mark.parametrize("rights", ["resetchannels +@all", "&* +@all -@pubsub"])
+async def test_a_user_who_may_not_use_pub_sub_still_writes_and_reads(url, redis, rights):
+    await redis.execute_command("ACL", "SETUSER", "deaf", "reset", "on", ">right", "~*", *rights.split())
+    url = url.replace("://", "://deaf:right@")
+    async with redis_client.connect(url) as reader, redis_client.connect(url) as writer:
+        with reader.shared.watching(key := new_id()) as watch:
+            assert await watch.read(("LPOP", key), 0.01) is None
+            await reader.shared.run(("PING",))
+            for value in (b"one", b"two"):
+                reading = asyncio.ensure_future(watch.read(("LPOP", key), LONG))
+                assert await writer.shared.run(("RPUSH", key, value), ring=key) == [1]
+                assert await asyncio.wait_for(reading, 10) == value
+
+
+async def test_a_primary_that_became_a_replica_is_an_outage_and_is_dialled_again(redis):
+    async def connection_ids():
+        return {*await redis.shared.run(("CLIENT", "ID")), await redis.client_id()}
+
+    before = await connection_ids()
+    with socket.create_server(("127.0.0.1", 0)) as silent_primary:
+        await redis.replicaof(*silent_primary.getsockname())
+        try:
+            with pytest.raises(redis_client.REDIS_DOWN):
+                await redis.shared.run(("SET", new_id(), 1))
+            with pytest.raises(redis_client.REDIS_DOWN):
+                await redis.set(new_id(), 1)
+        finally:
+            await redis.replicaof("NO", "ONE")
+    assert not before & await connection_ids()
+
+
+async def test_a_message_that_a_full_redis_refuses_can_be_sent_later(redis):
+    await redis.config_set("maxmemory", 1)
+    try:
+        with pytest.raises(Unavailable):
+            await RedisStreams(redis).send(new_id(), "key", b"body")
+    finally:
+        await redis.config_set("maxmemory", 0)
+
+
+async def test_large_replies_reach_a_connection_that_is_watching(redis):
+    await redis.set(key := new_id(), b"x" * 1_000_000, ex=60)
+    with redis.shared.watching(key):
+        [values] = await redis.shared.run(("MGET", *[key] * 40))
+    assert len(values) == 40
+    await redis.delete(key)
+
+
+async def test_an_address_that_cannot_be_dialled_leaves_nobody_waiting(redis, monkeypatch):
+    monkeypatch.setattr(redis.connection_pool, "make_connection", lambda: SimpleNamespace(path=1))
+    with pytest.raises(exceptions.ConnectionError):
+        await asyncio.wait_for(redis.shared.run(("PING",)), 10)
+
+
+@pytest.mark.parametrize("is_connected", [False, True])
+async def test_closing_wakes_every_waiter_and_is_final(redis, is_connected):
+    with redis.shared.watching(key := new_id()) as watch:
+        if is_connected:
+            await watch.read(("LPOP", key), 0.01)
+        reading = asyncio.ensure_future(watch.read(("LPOP", key), LONG))
+        await asyncio.sleep(0)
+        await redis.shared.close()
+        for waiter in (reading, redis.shared.run(("PING",))):
+            with pytest.raises(exceptions.ConnectionError):
+                await asyncio.wait_for(waiter, 5)

@@ -15,7 +15,7 @@ from redis.exceptions import RedisError, ResponseError
 
 from adsteward.bus.transport import CHAT_TOPICS, Receiver, broker_log
 from adsteward.ids import new_id
-from adsteward.redis_client import REDIS_DOWN, Redis, redis_unavailable
+from adsteward.redis_client import Redis, redis_unavailable
 from adsteward.shared_redis import Watch
 from adsteward.tasks import Tasks
 
@@ -62,7 +62,7 @@ class RedisStreams:
             return
         try:
             await self._redis.shared.run(("XADD", topic, "*", _FIELD, body), ring=topic)
-        except REDIS_DOWN as error:
+        except RedisError as error:  # also when its memory or its disk is full
             raise redis_unavailable() from error
 
     async def start(self) -> None:
