@@ -25,7 +25,7 @@ class _OncePerOutage(logging.Filter):
             return False
         self.quiet_until = record.created + QUIET_SECONDS
         record.msg, record.args = (
-            "The broker reports: %s (%r)",
+            "The broker reports: %s (%s)",
             (record.getMessage(), record.exc_info and record.exc_info[1]),
         )
         record.exc_info = None

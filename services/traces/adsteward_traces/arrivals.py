@@ -6,6 +6,7 @@ A message is acknowledged once it is in Redis, and leaves Redis once it is in SQ
 import asyncio
 import logging
 from contextlib import suppress
+from typing import cast
 
 from adsteward.agent.profiles import Profiles
 from adsteward.errors import Unavailable
@@ -46,14 +47,16 @@ class Arrivals:
 
     async def _write_batch(self) -> int:
         runtime = self._runtime
-        [waiting] = await runtime.redis.shared.run(("HRANDFIELD", WAITING, BATCH, "WITHVALUES"))
-        if not (events := [TurnFinished.FromString(body) for _, body in waiting]):
+        # Not on the shared connection, which a reply of many megabytes would hold up.
+        if not (ids := cast(list[bytes], await runtime.redis.hrandfield(WAITING, BATCH))):
             return 0
+        bodies = cast(list[bytes | None], await runtime.redis.hmget(WAITING, ids))
+        events = [TurnFinished.FromString(body) for body in bodies if body]
         entries = [entry for event in events if (entry := await self._entry_of(event))]
         tool_lists = {name: tools for event in events for name, tools in event.tools_json.items()}
         await runtime.db.write(store.add, entries, tool_lists, runtime.now(), runtime.settings.trace_days)
-        await runtime.redis.shared.run(("HDEL", WAITING, *(turn_id for turn_id, _ in waiting)))
-        return len(events)
+        await runtime.redis.shared.run(("HDEL", WAITING, *ids))
+        return len(ids)
 
     async def _entry_of(self, event: TurnFinished) -> Entry | None:
         try:

@@ -10,7 +10,7 @@ from adsteward_traces.arrivals import Arrivals
 from adsteward_traces.datasets import judge
 from adsteward_traces.masking import Hide
 
-BETWEEN_BATCHES_SECONDS = 0.25
+BETWEEN_BATCHES_SECONDS = 0.5
 EXPIRE_SECONDS = 3_600
 
 
