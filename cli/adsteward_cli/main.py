@@ -2,7 +2,6 @@
 
 import click
 
-from adsteward.errors import Problem
 from adsteward_cli.commands import (
     admin,
     approvals,
@@ -23,8 +22,12 @@ class _Command(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except Problem as problem:
-            raise click.ClickException(problem.text.en) from None
+        except Exception as error:
+            from adsteward.errors import Problem  # which loads pydantic
+
+            if isinstance(error, Problem):
+                raise click.ClickException(error.text.en) from None
+            raise
 
 
 @click.group(cls=_Command, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -1,7 +1,5 @@
 """Preparing the stores for this release."""
 
-import asyncio
-
 import click
 
 
@@ -11,6 +9,8 @@ def migrate() -> None:
 
     Services do this as they start. Running it first stops an upgrade before any of them is replaced.
     """
+    import asyncio
+
     from adsteward_cli.configuration import load_settings
     from adsteward_cli.migrating import migrate_stores
 
