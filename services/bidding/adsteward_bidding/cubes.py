@@ -91,7 +91,7 @@ def _by_campaign(
         axes, places, kept, size = [], days[rows], np.ones(len(rows), bool), period.days
         for name, group in groups.items():
             values = group.numbers[rows]
-            axis = _axis(name, {labels[name][each] for each in np.unique(values)})
+            axis = _axis(name, {labels[name][each] for each in np.flatnonzero(np.bincount(values))})
             place = np.array([axis.index(label) if label in axis else -1 for label in labels[name]])[values]
             axes.append(axis)
             places, kept, size = places * len(axis) + place, kept & (place >= 0), size * len(axis)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import log_ndtr, softmax
 
 from adsteward_bidding.model.history import Floats, History
@@ -37,13 +38,15 @@ class _Days:
     seen: Floats
     """The logarithm of spend over what the multipliers alone would explain, less `base`."""
     base: float
-    capped: Floats
+    capped: NDArray[np.bool_]
     ages: Floats
 
     def belief(self, week: Floats, noise: float, hidden: float) -> Floats:
         """How likely each of `_LEVELS` is."""
         gaps = (_LEVELS[:, None] + week - self.seen) / noise
-        fit = np.where(self.capped, log_ndtr(gaps), -0.5 * gaps**2) @ _fading(self.ages)
+        fits = -0.5 * gaps**2
+        fits[:, self.capped] = log_ndtr(gaps[:, self.capped])
+        fit = fits @ _fading(self.ages)
         fit -= np.maximum(_LEVELS, 0) / hidden
         return np.asarray(softmax(fit))
 
@@ -100,7 +103,9 @@ def _mix(history: History, response: Response) -> Floats:
     return traffic
 
 
-def _weekdays(left: Floats, capped: Floats, waves: Floats, swings: Floats, noise: float) -> tuple[Floats, float]:
+def _weekdays(
+    left: Floats, capped: NDArray[np.bool_], waves: Floats, swings: Floats, noise: float
+) -> tuple[Floats, float]:
     """One Newton step, in which a capped day pulls only as far as it is surprising."""
     week = waves @ swings
     gap = (week - left) / noise

@@ -56,56 +56,67 @@ def pool_rates(events: Floats, exposure: Floats, prior: Prior) -> Estimate:
         # A step is cut short where a cell is far from its guess, since the full one would overshoot.
         step = np.where(expected > 1, np.minimum(events / expected - 1, 1.5), events / expected - 1)
         seen, before = rates + step, rates
-        rates, variance, fit = design.solve(seen - level, expected)
-        rates += level
+        solution = _Solution(design, seen - level, expected)
+        rates = solution.means + level
     poisson = (events * rates - exposure * np.exp(rates)).sum(1)
     approximated = -0.5 * (expected * (before + step - rates) ** 2).sum(1)
-    return design.average(rates, variance, fit + poisson - approximated)
+    return design.average(rates, solution.variance(), solution.fit() + poisson - approximated)
 
 
 def pool_means(logs: Floats, precision: Floats, prior: Prior) -> Estimate:
     """`logs` are measured directly, each with its own precision, which may be zero."""
     level = precision @ (logs - prior.mean) / (precision.sum() + 1e-12)
     design = _Design(prior)
-    means, variance, fit = design.solve(*(np.tile(each, (len(SPREADS), 1)) for each in (logs - level, precision)))
-    return design.average(means + level, variance, fit)
+    solution = _Solution(design, *(np.tile(each, (len(SPREADS), 1)) for each in (logs - level, precision)))
+    return design.average(solution.means + level, solution.variance(), solution.fit())
 
 
 class _Design:
     """Works on all spreads at once: its arrays have a row for each."""
 
     def __init__(self, prior: Prior) -> None:
-        self._prior = prior
+        self.prior = prior
         shared = _dimension_terms(prior.cells)
         traits = np.zeros((len(shared), 0)) if prior.traits is None else prior.traits
-        self._terms = np.column_stack([np.ones(len(shared)), traits, shared])
-        self._precision = np.ones((len(SPREADS), self._terms.shape[1]))
-        self._precision[:, 1 + traits.shape[1] :] = 1 / ((1 - OWN_SHARE) * SPREADS[:, None] ** 2)
-        self._own = OWN_SHARE * SPREADS[:, None] ** 2
-
-    def solve(self, seen: Floats, precision: Floats) -> tuple[Floats, Floats, Floats]:
-        """The posterior means and variances, and each spread's log likelihood."""
-        terms, own, residual = self._terms, self._own, seen - self._prior.mean
-        kept = 1 / (1 + own * precision)  # of the shared estimate, against the cell's own data
-        weight = precision * kept
-        information = (terms.T * weight[:, None, :]) @ terms + self._precision[:, :, None] * np.eye(terms.shape[1])
-        covariance, score = np.linalg.inv(information), (weight * residual) @ terms
-        coefficients = (covariance @ score[:, :, None])[:, :, 0]
-        means = self._prior.mean + kept * (coefficients @ terms.T) + (1 - kept) * residual
-        centred = terms - terms.mean(0)
-        variance = own * kept + kept**2 * ((centred @ covariance) * centred).sum(2)
-        complexity = np.linalg.slogdet(information)[1] - np.log(self._precision).sum(1) - np.log(kept).sum(1)
-        misfit = (weight * residual**2).sum(1) - (score * coefficients).sum(1)
-        return means, variance, -0.5 * (complexity + misfit)
+        self.terms = np.column_stack([np.ones(len(shared)), traits, shared])
+        self.precision = np.ones((len(SPREADS), self.terms.shape[1]))
+        self.precision[:, 1 + traits.shape[1] :] = 1 / ((1 - OWN_SHARE) * SPREADS[:, None] ** 2)
+        self.own = OWN_SHARE * SPREADS[:, None] ** 2
 
     def average(self, means: Floats, variance: Floats, fit: Floats) -> Estimate:
-        distance = np.log(SPREADS / self._prior.spread) / self._prior.doubt
+        distance = np.log(SPREADS / self.prior.spread) / self.prior.doubt
         believed = -2.5 * np.log1p(distance**2 / 4)  # heavy tails, so that the data can overrule the guess
         believed -= np.logaddexp.reduce(believed)
         evidence = float(np.logaddexp.reduce(fit + believed))
         weights = np.exp(fit + believed - evidence)
         mean = weights @ means
         return Estimate(mean, weights @ (variance + (means - mean) ** 2), float(weights @ SPREADS), evidence)
+
+
+class _Solution:
+    """The posterior for each spread. Only the last of Newton's steps needs more of it than the means."""
+
+    def __init__(self, design: _Design, seen: Floats, precision: Floats) -> None:
+        self._design, terms = design, design.terms
+        self._residual = residual = seen - design.prior.mean
+        self._kept = kept = 1 / (1 + design.own * precision)  # of the shared estimate, against the cell's own data
+        self._weight = weight = precision * kept
+        self._information = (terms.T * weight[:, None, :]) @ terms
+        self._information += design.precision[:, :, None] * np.eye(terms.shape[1])
+        self._score = (weight * residual) @ terms
+        self._coefficients = np.linalg.solve(self._information, self._score[:, :, None])[:, :, 0]
+        self.means: Floats = design.prior.mean + kept * (self._coefficients @ terms.T) + (1 - kept) * residual
+
+    def variance(self) -> Floats:
+        centred = self._design.terms - self._design.terms.mean(0)
+        shared = ((centred @ np.linalg.inv(self._information)) * centred).sum(2)
+        return np.asarray(self._design.own * self._kept + self._kept**2 * shared)
+
+    def fit(self) -> Floats:
+        """Each spread's log likelihood."""
+        complexity = np.linalg.slogdet(self._information)[1] - np.log(self._design.precision).sum(1)
+        misfit = (self._weight * self._residual**2).sum(1) - (self._score * self._coefficients).sum(1)
+        return np.asarray(-0.5 * (complexity - np.log(self._kept).sum(1) + misfit))
 
 
 @lru_cache(maxsize=64)

@@ -43,12 +43,17 @@ class Response:
         log_paid = self.log_cost - self.log_wins
         markup = np.gradient(log_paid) / np.gradient(self.log_wins)  # since the other impressions get dearer too
         marginal = np.maximum.accumulate(log_paid + np.log1p(markup))
-        usual = np.interp(np.interp(np.log(price), marginal, LOG_ALPHAS), LOG_ALPHAS, markup)
-        return np.exp(np.interp(np.log(price * (1 + usual) / (1 + usual / self.keenness)), marginal, LOG_ALPHAS))
+        usual = _along(np.log(price), marginal, markup)
+        return np.exp(_along(np.log(price * (1 + usual) / (1 + usual / self.keenness)), marginal, LOG_ALPHAS))
 
 
 def _at(alpha: Floats, curve: Floats) -> Floats:
-    return np.interp(np.log(alpha), LOG_ALPHAS, curve)
+    return _along(np.log(alpha), LOG_ALPHAS, curve)
+
+
+def _along(points: Floats, xs: Floats, ys: Floats) -> Floats:
+    """Interpolates cell by cell: numpy starts each search where the last ended, and a cell's points lie close."""
+    return np.asarray(np.interp(np.transpose(points), xs, ys).T)
 
 
 def learn_response(eras: list[History], cells: tuple[Cell, ...]) -> Response:
