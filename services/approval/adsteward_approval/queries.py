@@ -1,6 +1,8 @@
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
@@ -26,12 +28,19 @@ __all__ = [
 _IS_OPEN = approvals.c.status.in_(OPEN_STATUSES)
 
 
-class ExecutedChange(NamedTuple):
+@dataclass
+class ExecutedChange:
     approval_id: str
     at: datetime
+    kind: str
     campaign_id: str | None
     """None for a new campaign, and for a change to something else."""
-    change: Preview
+    fields: dict[str, Any]
+    """As stored. A busy account has thousands of changes, and few are needed whole."""
+
+    @cached_property
+    def change(self) -> Preview:
+        return Preview.model_validate(self.fields)
 
 
 def get_approval(connection: Connection, workspace_id: str, approval_id: str) -> Approval:
@@ -150,9 +159,11 @@ def executed_changes(
         approvals.c.workspace_id == workspace_id, approvals.c.executed_at >= since, approvals.c.executed_at < until
     )
     return [
-        ExecutedChange(row.id, row.executed_at, change.get("campaign_id"), Preview.model_validate(change))
-        for row in connection.execute(statement.order_by(approvals.c.executed_at, approvals.c.id))
-        for change, outcome in zip(row.changes, row.outcomes, strict=True)
+        ExecutedChange(id_, at, change["kind"], change.get("campaign_id"), change)
+        for id_, at, changes, outcomes in connection.execute(
+            statement.order_by(approvals.c.executed_at, approvals.c.id)
+        )
+        for change, outcome in zip(changes, outcomes, strict=True)
         if outcome["status"] == "executed"
     ]
 

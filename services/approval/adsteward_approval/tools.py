@@ -119,7 +119,7 @@ async def list_approvals(
         page = Page[Approval](items=[await runtime.db.read(queries.get_approval, caller.workspace.id, approval_id)])
     else:
         statuses = [status] if status else []
-        page = await runtime.db.read(queries.list_approvals, caller.workspace.id, statuses, PageRequest(LISTED))
+        page = await runtime.db.scan(queries.list_approvals, caller.workspace.id, statuses, PageRequest(LISTED))
     items = await runtime.db.read(items_of, caller, page.items)
     parts = [progress.describe(item, caller.workspace, runtime.public_url) for item in items]
     if items and not approval_id:

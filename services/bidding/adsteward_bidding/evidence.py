@@ -127,13 +127,13 @@ async def read_histories(
 ) -> AsyncIterator[list[Case]]:
     """In batches, which bounds the memory. A fault in one campaign freezes it alone."""
     period = window(workspace, runtime.now())
-    records = await runtime.db.read(_Records, workspace, period, runtime.now(), results)
+    records = await runtime.db.scan(_Records, workspace, period, runtime.now(), results)
     leads = await runtime.db.read(read_leads, workspace.id, period, results)
     for start in range(0, len(campaigns), CAMPAIGNS_AT_A_TIME):
         batch = campaigns[start : start + CAMPAIGNS_AT_A_TIME]
         ids = [campaign.id for campaign in batch]
         figures = await read_figures(runtime, workspace.id, period, ids, leads)
-        revisions = await runtime.db.read(queries.revisions, workspace.id, ids, records.began)
+        revisions = await runtime.db.scan(queries.revisions, workspace.id, ids, records.began)
         yield await asyncio.to_thread(records.cases, batch, figures, revisions)
 
 
@@ -156,7 +156,7 @@ class _Records:
         self._sharing = {each.id for each in nodes if each.node.budget_campaigns > 1}
         self._earlier_budgets: dict[str | None, list[tuple[date, float]]] = {}
         for done in executed_changes(connection, workspace.id, self.began, now):
-            if done.change.kind != "set_budget" or done.change.own_fields().get("ad_group_id"):
+            if done.kind != "set_budget" or done.fields.get("ad_group_id"):
                 continue
             if (field := done.change.diff[0]).field == "daily_budget" and field.before:
                 earlier = workspace.day_of(done.at), float(field.before)

@@ -3,7 +3,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, or_, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, or_, select
 
 from adsteward.db.prepared import Prepared, Remembered
 from adsteward.errors import Conflict, NotFound
@@ -40,6 +40,14 @@ _IN_WORKSPACE = (
     .order_by(campaigns.c.number)
 )
 _CAMPAIGNS = Remembered(_IN_WORKSPACE, lambda row: Campaign.model_validate(_fields(row._asdict())))
+_ONE_CAMPAIGN = Prepared(_IN_WORKSPACE.where(campaigns.c.id == bindparam("id")))
+_NODES = {
+    level: select(table)
+    .where(table.c.workspace_id == bindparam("workspace_id"), table.c.remote_id.is_not(None))
+    .order_by(table.c.number)
+    for level, table in NODE_TABLES.items()
+}
+_ONE_NODE = {level: Prepared(_NODES[level].where(NODE_TABLES[level].c.id == bindparam("id"))) for level in LEVELS}
 _NAMES = Prepared(
     select(campaigns.c.id, campaigns.c.name, func.count().over().label("total"))
     .where(campaigns.c.workspace_id == bindparam("workspace_id"), campaigns.c.status != "removed")
@@ -174,8 +182,8 @@ def exact_negatives(connection: Connection, workspace_id: str) -> dict[str, set[
 def get_node(connection: Connection, workspace_id: str, node_id: str) -> Mirrored:
     """Any campaign, ad group or ad, by our id. A campaign known only from a file has no node, and is a `Conflict`."""
     level = next((level for level in LEVELS[1:] if node_id.startswith(ID_PREFIXES[level])), LEVELS[0])
-    if found := find_nodes(connection, workspace_id, level, NODE_TABLES[level].c.id == node_id):
-        return found[0]
+    if found := _ONE_NODE[level].rows(connection, workspace_id=workspace_id, id=node_id):
+        return _mirrored(level, found[0]._asdict())
     if level == "campaign":
         raise known_only_from_file(get_campaign(connection, workspace_id, node_id))
     raise NotFound(f"There is no ad group or ad {node_id} here.", f"这里没有广告组或广告 {node_id}。")
@@ -229,9 +237,9 @@ def daily_budgets(connection: Connection, workspace_id: str) -> dict[str, tuple[
 
 
 def find_nodes(connection: Connection, workspace_id: str, level: Level, *where: ColumnElement[bool]) -> list[Mirrored]:
-    table = NODE_TABLES[level]
-    statement = select(table).where(table.c.workspace_id == workspace_id, table.c.remote_id.is_not(None), *where)
-    return [_mirrored(level, row) for row in connection.execute(statement.order_by(table.c.number))]
+    rows = connection.execute(_NODES[level].where(*where), {"workspace_id": workspace_id})
+    names = list(rows.keys())  # zipping is several times quicker than SQLAlchemy's mappings
+    return [_mirrored(level, dict(zip(names, row, strict=True))) for row in rows]
 
 
 def our_ids(connection: Connection, workspace_id: str, account_id: str) -> dict[Level, dict[str, str]]:
@@ -247,9 +255,8 @@ def our_ids(connection: Connection, workspace_id: str, account_id: str) -> dict[
 
 
 def _campaign_fields(connection: Connection, workspace_id: str, campaign_id: str) -> dict[str, Any]:
-    statement = _IN_WORKSPACE.where(campaigns.c.id == campaign_id)
-    if row := connection.execute(statement, {"workspace_id": workspace_id}).mappings().first():
-        return _fields(row)
+    if found := _ONE_CAMPAIGN.rows(connection, workspace_id=workspace_id, id=campaign_id):
+        return _fields(found[0]._asdict())
     raise unknown_campaign(campaign_id)
 
 
@@ -257,8 +264,7 @@ def _fields(row: Mapping[Any, Any]) -> dict[str, Any]:
     return {**row["details"], **row}
 
 
-def _mirrored(level: Level, row: Row[Any]) -> Mirrored:
-    fields = _fields(row._mapping)
-    node = NODE.validate_python({"parent_id": None, **fields, "level": level, "id": row.remote_id})
-    parent_id = fields.get("ad_group_id") or fields.get("campaign_id")
-    return Mirrored(row.id, fields.get("campaign_id", row.id), parent_id, row.account, node, row.revision)
+def _mirrored(level: Level, row: Mapping[str, Any]) -> Mirrored:
+    node = NODE.validate_python({"parent_id": None, **_fields(row), "level": level, "id": row["remote_id"]})
+    parent_id = row.get("ad_group_id") or row.get("campaign_id")
+    return Mirrored(row["id"], row.get("campaign_id", row["id"]), parent_id, row["account"], node, row["revision"])

@@ -50,7 +50,7 @@ class Parts:
         for name in columns:
             values = self.table[name].combine_chunks().dictionary_encode()
             pairs = numbers * len(values.dictionary) + values.indices.to_numpy()
-            _, firsts, numbers = np.unique(pairs, return_index=True, return_inverse=True)
+            firsts, numbers = _numbered(pairs)
         return Groups(
             self, list(zip(*(self.table[name].take(firsts).to_pylist() for name in columns), strict=True)), numbers
         )
@@ -88,6 +88,16 @@ class Parts:
     @cached_property
     def _floats(self) -> dict[Measure, Floats]:
         return {}
+
+
+def _numbered(values: Indices) -> tuple[Indices, Indices]:
+    """As `np.unique` gives a row for each distinct value and each row's rank. Small values need no sorting."""
+    if values.max(initial=0) > 4 * len(values):
+        return np.unique(values, return_index=True, return_inverse=True)[1:]
+    present = np.bincount(values) > 0
+    numbers, rows = (np.cumsum(present) - 1)[values], np.zeros(present.sum(), np.intp)
+    rows[numbers] = np.arange(len(values))
+    return rows, numbers
 
 
 @dataclass(frozen=True)

@@ -147,6 +147,6 @@ async def _names(
 ) -> dict[Grouping, Mapping[str, str]]:
     names: dict[Grouping, Mapping[str, str]] = {"campaign": {each.id: each.name for each in campaigns}}
     if wanted := [name for name in _BELOW_CAMPAIGNS if name in question.dimensions]:
-        below = await runtime.db.read(names_below_campaigns, workspace_id)
+        below = await runtime.db.scan(names_below_campaigns, workspace_id)
         names.update({name: below[name] for name in wanted})
     return names

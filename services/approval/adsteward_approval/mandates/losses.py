@@ -125,7 +125,7 @@ def _watched(
     after = queries.marks(connection, workspace.id)
     recently = max(since, now - (rule.days + rule.grace_days + 1) * DAY)
     for executed in executed_changes(connection, workspace.id, recently, now + DAY):
-        if (own := executed.change.own_fields()).get("status") == "active" and executed.campaign_id:
+        if (own := executed.fields).get("status") == "active" and executed.campaign_id:
             node_id = own.get("ad_id") or own.get("ad_group_id") or executed.campaign_id
             after[node_id] = max(after.get(node_id, date.min), workspace.day_of(executed.at))
     outside = queries.restarted_outside(connection, workspace.id, recently)

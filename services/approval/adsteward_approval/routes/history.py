@@ -30,7 +30,7 @@ async def list_executed_changes(
     """The changes that were executed on these days, the latest first."""
     workspace = caller.workspace
     since, until = workspace.start_of(start_date), workspace.start_of(end_date + DAY)
-    executed = await runtime.db.read(queries.executed_changes, workspace.id, since, until)
+    executed = await runtime.db.scan(queries.executed_changes, workspace.id, since, until)
     found = [each for each in executed if campaign_id in (None, each.campaign_id)]
     # Counted from the earliest, so that a change executed meanwhile moves no page.
     end = min(int(page.cursor), len(found)) if page.cursor and page.cursor.isdecimal() else len(found)

@@ -99,7 +99,7 @@ async def list_approvals(
     runtime: AppRuntime, caller: Viewer, page: Paging, status: Annotated[list[Status] | None, Query()] = None
 ) -> Page[InboxItem]:
     """The latest first."""
-    found = await runtime.db.read(queries.list_approvals, caller.workspace.id, status or [], page)
+    found = await runtime.db.scan(queries.list_approvals, caller.workspace.id, status or [], page)
     return Page[InboxItem](items=await runtime.db.read(items_of, caller, found.items), next_cursor=found.next_cursor)
 
 

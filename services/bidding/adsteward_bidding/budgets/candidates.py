@@ -67,7 +67,7 @@ async def read_candidates(
     """With no ids, from all the campaigns."""
     now = runtime.now()
     period = Period.last_days(HISTORY_DAYS, workspace.day_of(now))
-    records = await runtime.db.read(_read_records, workspace, campaign_ids, now, results)
+    records = await runtime.db.scan(_read_records, workspace, campaign_ids, now, results)
     leads = await runtime.db.read(read_leads, workspace.id, period, results)
     parts = await read_days(runtime, workspace.id, period, [each.id for each in records.campaigns])
 
@@ -106,7 +106,7 @@ def _read_records(
     excluded: dict[Reason, Set[str | None]] = {
         "shared": {each.id for each in nodes if each.node.budget_campaigns > 1},
         "promoted": {id_ for days, of in promotions if days.start <= near.end and near.start <= days.end for id_ in of},
-        "changed": {each.campaign_id for each in changes if each.change.kind in ("set_budget", "set_target")},
+        "changed": {each.campaign_id for each in changes if each.kind in ("set_budget", "set_target")},
         "tracking": campaigns_with_broken_tracking(connection, workspace.id) if results == "platform" else set(),
     }
     month = Period.month_of(today).days

@@ -33,6 +33,12 @@ CHANGES_A_MESSAGE = 500
 
 _IN_COLUMNS = {"level", "id", "name", "status", "daily_budget", "budget_id"}
 _ABOVE: dict[Level, Level] = {"ad_group": "campaign", "ad": "ad_group"}
+_ADVANCE = (
+    update(ad_accounts)
+    .where(ad_accounts.c.id == bindparam("account"))
+    .values(revision=ad_accounts.c.revision + 1)
+    .returning(ad_accounts.c.revision)
+)
 
 
 def store(
@@ -110,13 +116,12 @@ class _Saver:
         self.known: dict[Level, dict[str | None, Mirrored]] = {level: {} for level in LEVELS}
         """By the platform's id."""
         registry.lock_campaigns(connection, workspace.id)
-        advance = update(ad_accounts).where(ad_accounts.c.id == account.id).values(revision=ad_accounts.c.revision + 1)
-        self.revision: int = connection.scalar(advance.returning(ad_accounts.c.revision)) or 0
-        expected = expectations.pending(connection, account.id, now)
-        budgeted = [write.id for write in expected.values() if isinstance(write, Budget)]
-        budget_ids = {
-            each.node.id: each.node.budget_id for each in self.load("campaign", campaigns.c.remote_id.in_(budgeted))
-        }
+        # The local account has no platform, so no sync to keep apart from and no write on its way.
+        self.revision: int = 0 if account.local else connection.scalar(_ADVANCE, {"account": account.id}) or 0
+        expected = {} if account.local else expectations.pending(connection, account.id, now)
+        ids = [write.id for write in expected.values() if isinstance(write, Budget)]
+        budgeted = self.load("campaign", campaigns.c.remote_id.in_(ids)) if ids else []
+        budget_ids = {each.node.id: each.node.budget_id for each in budgeted}
         self.differences = Differences(account.currency, expected, budget_ids)
 
     def load(self, level: Level, *where: ColumnElement[bool]) -> list[Mirrored]:
@@ -158,7 +163,8 @@ class _Saver:
             self._update(level, ({"key": id_, "former_names": sorted({*had, renamed[id_]})} for id_, had in rows))
 
     def finish(self, outbox: Outbox | None) -> None:
-        expectations.forget(self._connection, self._account.id, self.differences.fulfilled)
+        if self.differences.fulfilled:
+            expectations.forget(self._connection, self._account.id, self.differences.fulfilled)
         if outbox is None or self._account.local:
             return
         changes = self.differences.outside

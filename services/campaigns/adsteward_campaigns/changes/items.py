@@ -83,9 +83,10 @@ def campaign_named(connection: Connection, account: Account, name: str) -> Mirro
         campaigns.c.account == account.id,
         campaigns.c.status != "removed",
     )
-    for row in connection.execute(names).all():
-        if row.name.casefold() == name.casefold():
-            return queries.get_node(connection, account.workspace_id, row.id)
+    wanted = name.casefold()
+    for id_, taken in connection.execute(names).all():
+        if taken.casefold() == wanted:
+            return queries.get_node(connection, account.workspace_id, id_)
     return None
 
 

@@ -73,10 +73,10 @@ async def load(runtime: Runtime, workspace: Workspace, period: Period) -> Histor
         whose = [rows[id_] for id_ in each.campaign_ids or rows if id_ in rows]
         promotion[whose, _columns(each.period, period.start)] = True
     since, until = (workspace.start_of(day) for day in (period.start, period.end + DAY))
-    for change in await runtime.db.read(executed_changes, workspace.id, since, until):
+    for change in await runtime.db.scan(executed_changes, workspace.id, since, until):
         if change.campaign_id in rows:
-            whole = not {"ad_group_id", "ad_id"} & change.change.own_fields().keys()
-            flags = switched if change.change.kind == "set_status" and whole else changed
+            whole = not {"ad_group_id", "ad_id"} & change.fields.keys()
+            flags = switched if change.kind == "set_status" and whole else changed
             flags[rows[change.campaign_id], (workspace.day_of(change.at) - period.start).days] = True
     currencies = [campaigns[id_].currency for id_ in rows]
     series = Series(period.start, list(rows), currencies, measures, unfinished, promotion, changed, switched)

@@ -80,7 +80,7 @@ async def _shown(
     runtime: Runtime, workspace: Workspace, alerts: Sequence[Alert], language: Language
 ) -> list[ShownAlert]:
     runaway = [alert for alert in alerts if alert.kind == "spend_spike" and alert.ongoing]
-    campaigns = await runtime.db.read(_unchanged_since, workspace, runaway, runtime.now()) if runaway else {}
+    campaigns = await runtime.db.scan(_unchanged_since, workspace, runaway, runtime.now()) if runaway else {}
     return [
         ShownAlert(
             **dict(alert),

@@ -35,7 +35,7 @@ async def sweep(runtime: Runtime) -> None:
     now = runtime.now()
     since = now.date() - (findings.FORGOTTEN_DAYS + 2) * DAY
     arrivals = await runtime.warehouse.select(_ARRIVALS, {"since": since}, WAREHOUSE_SCHEMA)
-    due = await runtime.db.read(_due, {id_: rest for id_, *rest in arrivals}, since, now)
+    due = await runtime.db.scan(_due, {id_: rest for id_, *rest in arrivals}, since, now)
     for workspace_id, stamp in due.items():
         try:
             await check(runtime, workspace_id, stamp, rest=REST)

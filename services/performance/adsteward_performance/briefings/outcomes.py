@@ -85,7 +85,7 @@ class Outcomes:
 async def read_outcomes(runtime: Runtime, workspace: Workspace, period: Period, last_day: date) -> Outcomes:
     """`last_day` is the last complete day that has data."""
     around = Period(period.start - MOST_DAYS * DAY, period.end + MOST_DAYS * DAY)
-    nearby = await runtime.db.read(executed_changes, workspace.id, *moments_of(around, workspace.timezone))
+    nearby = await runtime.db.scan(executed_changes, workspace.id, *moments_of(around, workspace.timezone))
     changed_on: defaultdict[str | None, list[date]] = defaultdict(list)
     for each in nearby:
         changed_on[each.campaign_id].append(workspace.day_of(each.at))

@@ -72,7 +72,7 @@ class _Lately:
     def read(cls, connection: Connection, workspace_id: str, now: datetime) -> Self:
         changes = executed_changes(connection, workspace_id, now - RECENT_DAYS * DAY, now + DAY)
         return cls(
-            {each.campaign_id for each in changes if each.change.kind == "set_budget"},
+            {each.campaign_id for each in changes if each.kind == "set_budget"},
             campaigns_with_alerts(connection, workspace_id),
             campaigns_with_broken_tracking(connection, workspace_id),
         )
@@ -88,7 +88,7 @@ async def read_tracks(runtime: Runtime, so_far: Findings, goals: Goals, month: P
     await asyncio.to_thread(grid.add, parts)
     totals = {(str(group.key[0]), group.sums.parts[0].currency): group.sums for group in so_far.groups}
     await asyncio.to_thread(grid.add_reports, await runtime.db.read(_reports, workspace_id, window), totals)
-    lately = await runtime.db.read(_Lately.read, workspace_id, now)
+    lately = await runtime.db.scan(_Lately.read, workspace_id, now)
     tracks, wanted = await asyncio.to_thread(grid.tracks, goals, totals, lately), so_far.question.campaign_ids
     return [track for track in tracks if not wanted or track.campaign.id in wanted]
 

@@ -126,7 +126,7 @@ async def read_account(
         totals=totals,
         daily={id_: series for (id_,), series in daily.items() if id_ in totals},
         earlier=before,
-        names=await runtime.db.read(names_below_campaigns, workspace.id),
-        ads=await runtime.db.read(ad_states, workspace.id),
+        names=await runtime.db.scan(names_below_campaigns, workspace.id),
+        ads=await runtime.db.scan(ad_states, workspace.id),
         negatives=await runtime.db.read(exact_negatives, workspace.id),
     )

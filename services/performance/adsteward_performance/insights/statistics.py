@@ -102,9 +102,9 @@ def p_so_few(seen: Floats, expected: Floats, evidence: Floats) -> Floats:
 
 def discoveries(p_values: Sequence[float] | Floats) -> list[bool]:
     """Which to believe when many are tested at once (Benjamini-Hochberg)."""
-    from scipy.stats import false_discovery_control
-
-    return [bool(p <= FALSE_DISCOVERIES) for p in false_discovery_control(p_values)] if len(p_values) else []
+    ordered = np.sort(p_values)  # not by `scipy.stats`, which takes half a second to import
+    passing = ordered[ordered * len(ordered) / np.arange(1, len(ordered) + 1) <= FALSE_DISCOVERIES]
+    return list((np.asarray(p_values) <= passing.max(initial=-1)).tolist())
 
 
 def _spread(residuals: Floats) -> float:

@@ -78,9 +78,9 @@ async def find(runtime: Runtime, account: Account) -> Survey:
         str(id_): sums for (id_,), sums in (await queries.read(runtime, account.workspace.id, recent)).groups.items()
     }
     now = runtime.now()
-    changes = await runtime.db.read(executed_changes, account.workspace.id, now - FEWEST_DAYS * DAY, now + DAY)
+    changes = await runtime.db.scan(executed_changes, account.workspace.id, now - FEWEST_DAYS * DAY, now + DAY)
     headroom = _headroom(account, by_campaign, pace)
-    headroom.just_changed = {each.campaign_id for each in changes if each.change.kind == "set_budget"}
+    headroom.just_changed = {each.campaign_id for each in changes if each.kind == "set_budget"}
     alerted = await runtime.db.read(campaigns_with_alerts, account.workspace.id)
     return await asyncio.to_thread(judge, account, headroom, alerted)
 

@@ -79,7 +79,7 @@ async def lead_figures(runtime: Runtime, workspace: Workspace, asked: LeadQuesti
     if asked.by == "campaign":
         tallies = {(campaigns[id_].currency, id_): Tally() for id_ in asked.campaign_ids} | tallies
     else:
-        names = (await runtime.db.read(names_below_campaigns, workspace.id))[asked.by]
+        names = (await runtime.db.scan(names_below_campaigns, workspace.id))[asked.by]
     spent = await _spend(runtime, workspace, period, asked.by, {key[1] for key in tallies} - {None})
     rows = [
         _row(tally, currency, campaigns.get(id_), next(iter(part), None), names, spent.get((id_, *part), Sums()))
