@@ -34,7 +34,7 @@ def main(products=PRODUCTS):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "feed.tsv")
         with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, delimiter="\t").writerows(_feed(products))
+            csv.writer(file, delimiter="\t").writerows(feed(products))
         here = Installation(Path(folder, "home"))
         with here.started("up") as up:
             client, before = asyncio.run(new_workspace(here, up)), cpu_seconds(up.pid)
@@ -58,7 +58,7 @@ async def _import_and_search(client, path, products):
     return seconds
 
 
-def _feed(products):
+def feed(products):
     chance = random.Random(0)
     yield [
         "id",
