@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from adsteward_performance.types import MEASURES, MONEY, STORED_PLACES, Coverage, Key, Measure, Part, Sums
+from adsteward_performance.types import MEASURES, MONEY, STORED_PLACES, Coverage, Key, Measure, Part, Question, Sums
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -88,6 +88,23 @@ class Parts:
     @cached_property
     def _floats(self) -> dict[Measure, Floats]:
         return {}
+
+
+def regrouped(tables: Sequence["pa.Table"], question: Question) -> "pa.Table":
+    """Sums by campaign and date, cut down to the question's and added up as it groups them."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    sums = pa.concat_tables(tables)
+    names = ["usable", "days", "matched", *PART_COLUMNS, *question.group_by]
+    wanted = (pc.field("date") >= question.period.start) & (pc.field("date") <= question.period.end)
+    if question.campaign_ids:
+        wanted &= pc.field("campaign").isin(question.campaign_ids)
+    sums = sums.filter(wanted)
+    sums = sums.append_column("day", sums["date"].cast("int32"))
+    keys = ["usable", "matched", "currency", "known", *question.group_by]
+    groups = sums.group_by(keys, use_threads=False).aggregate([("day", "distinct"), *((m, "sum") for m in MEASURES)])
+    return groups.rename_columns([*keys, "days", *MEASURES]).select(names).cast(sums.select(names).schema)
 
 
 def _numbered(values: Indices) -> tuple[Indices, Indices]:

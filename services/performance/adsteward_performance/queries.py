@@ -2,11 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Coroutine, Iterator, Sequence, Sized
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any
+from functools import lru_cache, partial, wraps
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 import numpy as np
 from sqlalchemy import Connection, bindparam, select
@@ -16,7 +18,8 @@ from adsteward.errors import Invalid
 from adsteward.periods import DAY, Period
 from adsteward.runtime import Runtime
 from adsteward.warehouse import Rows
-from adsteward_performance.columns import PART_COLUMNS, ColumnReading, Parts
+from adsteward_campaigns.queries import first_names
+from adsteward_performance.columns import PART_COLUMNS, ColumnReading, Parts, regrouped
 from adsteward_performance.tables import WAREHOUSE_SCHEMA, imports
 from adsteward_performance.types import (
     ALL_TIME,
@@ -41,8 +44,12 @@ if TYPE_CHECKING:
 
 __all__ = ["Parts", "Question", "Reading", "Sums", "data_span", "read", "read_columns", "read_days", "read_exposure"]
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 MAX_GROUPS = 200_000
 CAMPAIGN_DAYS_AT_A_TIME = 15_000
+LONGEST_SHARED_DAYS = 70
 
 _KEYS: dict[Grouping, str] = {
     "date": "toDate32(date)",  # some versions of ClickHouse give Arrow a plain `Date` as a number
@@ -52,8 +59,8 @@ _KEYS: dict[Grouping, str] = {
     **SPLIT_COLUMNS,
 }
 _MANY_VALUED: frozenset[Grouping] = frozenset({"ad_group", "ad", "creative", *TERMS})
-# A workspace's slice is too small to share out: on two threads, merging their work takes longer than they save.
 _QUICKER_THAN_A_THREAD = 200  # rows
+# A workspace's slice is too small to share out: on two threads, merging their work takes longer than they save.
 _ONE_THREAD = "SETTINGS max_threads = 1"
 _SUMS = ", ".join(f"sum(assumeNotNull({name})) AS {name}_sum" for name in MEASURES)
 _DAYS = "groupUniqArray(toUInt16(date))"  # as numbers, which are read far faster than dates
@@ -71,6 +78,24 @@ _VISIBLE_IMPORTS = Prepared(
         imports.c.end_date >= bindparam("start"),
     )
 )
+
+
+_shared: ContextVar["defaultdict[str, _CampaignDays] | None"] = ContextVar("days by workspace", default=None)
+
+
+def sharing_days(analysis: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """For one whose questions overlap. While it runs, a day's sums by campaign are read from ClickHouse only once."""
+
+    @wraps(analysis)
+    async def run(*args: P.args, **kwargs: P.kwargs) -> T:
+        outer = _shared.get()
+        token = _shared.set(defaultdict(_CampaignDays) if outer is None else outer)
+        try:
+            return await analysis(*args, **kwargs)
+        finally:
+            _shared.reset(token)
+
+    return run
 
 
 async def read(runtime: Runtime, workspace_id: str, question: Question) -> Reading:
@@ -107,9 +132,8 @@ async def read_days(
     """Daily rows by campaign, `levels` and date, however many. Reading in pieces bounds ClickHouse's memory."""
     # No id is empty, and a question that names no campaign would be about all of them.
     question = Question(period, ("campaign", *levels, "date"), tuple(campaign_ids) or ("",), {}, hours_together)
-    step, pieces = max(at_a_time // len(question.campaign_ids), 1), []
-    for offset in range(0, max(period.days, 1), step):
-        days = Period(period.start + offset * DAY, period.start + (min(offset + step, period.days) - 1) * DAY)
+    pieces = []
+    for days in _pieces(period, at_a_time // len(question.campaign_ids)):
         search = await _Search.begin(runtime, workspace_id, replace(question, period=days), usable_only=True)
         pieces.append(_split(await search.daily_sums(limited=False), question)[0])
     return Parts.joined(pieces)
@@ -145,6 +169,40 @@ async def data_span(runtime: Runtime, workspace_id: str, campaign_ids: tuple[str
         rows = " UNION ALL ".join(f"({rows} ORDER BY date {way} LIMIT 1)" for way in ("ASC", "DESC"))
     [(count, first, last)] = await search.rows(f"SELECT count(), min(date), max(date + days - 1) FROM ({rows})")
     return Period(first, last) if count else None
+
+
+def _pieces(period: Period, days: int) -> Iterator[Period]:
+    step = max(days, 1)
+    for offset in range(0, max(period.days, 1), step):
+        yield Period(period.start + offset * DAY, period.start + (min(offset + step, period.days) - 1) * DAY)
+
+
+@dataclass
+class _CampaignDays:
+    """The chosen reports' sums for every campaign, on the days that have been asked about."""
+
+    days: set[date] = field(default_factory=set)
+    tables: list["pa.Table"] = field(default_factory=list)
+    reading: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    async def sums(self, runtime: Runtime, workspace_id: str, question: Question) -> "pa.Table | None":
+        """None if they don't answer the question, or if that is cheaper to ask by itself."""
+        if question.filters or {*question.group_by} - {"campaign", "date"}:
+            return None
+        _, campaigns = await runtime.db.read(first_names, workspace_id, 1)
+        if not 0 < question.period.days <= LONGEST_SHARED_DAYS or 0 < len(question.campaign_ids) < campaigns / 2:
+            return None
+        async with self.reading:
+            for is_held, run in groupby(question.period.dates(), self.days.__contains__):
+                if not is_held:
+                    await self._read(runtime, workspace_id, list(run), CAMPAIGN_DAYS_AT_A_TIME // max(campaigns, 1))
+        return await asyncio.to_thread(regrouped, list(self.tables), question)
+
+    async def _read(self, runtime: Runtime, workspace_id: str, days: list[date], at_a_time: int) -> None:
+        for piece in _pieces(Period(days[0], days[-1]), at_a_time):
+            search = await _Search.begin(runtime, workspace_id, Question(piece, ("campaign", "date")))
+            self.tables.append(await search.stored_sums(limited=False))
+            self.days.update(piece.dates())
 
 
 @dataclass(frozen=True)
@@ -192,6 +250,15 @@ class _Search:
 
     async def daily_sums(self, *, limited: bool = True) -> "pa.Table":
         """With the columns `usable`, whether a row's report is, and `days`."""
+        shared, workspace_id = _shared.get(), str(self.parameters["workspace_id"])
+        sums = None if shared is None else await shared[workspace_id].sums(self.runtime, workspace_id, self.question)
+        if sums is None:
+            return await self.stored_sums(limited=limited)
+        if limited:
+            _check_size(sums)
+        return sums
+
+    async def stored_sums(self, *, limited: bool) -> "pa.Table":
         search, sql = self, self._sums_of_chosen_reports()
         # Choosing costs little for a few groups. For many, it pays to ask first whether there is a choice.
         dimensions = self.question.dimensions

@@ -55,7 +55,7 @@ async def diagnose(runtime: Runtime, workspace: Workspace, campaign_id: str | No
     """With no campaign, all that are switched on."""
     now, only = runtime.now(), (campaign_id,) if campaign_id else ()
     named = await runtime.db.read(queries.get_campaign, workspace.id, campaign_id) if campaign_id else None
-    cases = await runtime.db.read(_cases, workspace, campaign_id)
+    cases = await runtime.db.scan(_cases, workspace, campaign_id)
     week = await read(
         runtime, workspace.id, Question(Period.last_days(DAYS, workspace.day_of(now)), ("campaign",), only)
     )

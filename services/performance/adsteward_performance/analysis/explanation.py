@@ -16,6 +16,7 @@ from adsteward_performance.analysis.attribution import Attribution, Cause, Facto
 from adsteward_performance.analysis.pairs import Pair, TwoPeriods, movement, read_pair
 from adsteward_performance.analysis.replies import Analysis
 from adsteward_performance.findings import Findings
+from adsteward_performance.queries import sharing_days
 from adsteward_performance.types import METRICS, Grouping, Measure, Sums
 
 K = TypeVar("K")
@@ -60,6 +61,7 @@ class Explanation(Analysis):
     by_segment: list[Contribution] = []
 
 
+@sharing_days
 async def explain(runtime: Runtime, workspace: Workspace, asked: ExplanationRequest, language: Language) -> Explanation:
     metric = asked.metric
     whole = await read_pair(runtime, workspace, asked, "campaign", METRICS)
@@ -79,11 +81,7 @@ async def explain(runtime: Runtime, workspace: Workspace, asked: ExplanationRequ
     pairs: dict[str, Pair] = {
         by: pair for by, pair in zip(DIMENSIONS, read, strict=True) if _covers(pair, whole, metric)
     }
-    attributions = {
-        by: attribution
-        for by, pair in pairs.items()
-        if (attribution := attribute(_segments(pair.before, metric), _segments(pair.after, metric)))
-    }
+    attributions = await asyncio.to_thread(_attributions, pairs, metric)
     if not (move and attributions):
         return Explanation.of(whole, [Text(f"{headline.en}.", f"{headline.zh}。"), _UNMOVED, *scope, *notes], language)
 
@@ -104,6 +102,14 @@ async def explain(runtime: Runtime, workspace: Workspace, asked: ExplanationRequ
     reply.by_segment = _contributions(_largest_segments(pair, attribution, move), language)
     reply.views = _views(reply, pair, metric, language)
     return reply
+
+
+def _attributions(pairs: dict[str, Pair], metric: Return) -> dict[str, Attribution]:
+    return {
+        by: attribution
+        for by, pair in pairs.items()
+        if (attribution := attribute(_segments(pair.before, metric), _segments(pair.after, metric)))
+    }
 
 
 def _explicable(whole: Pair, metric: Return) -> tuple[list[str], list[Text]]:

@@ -66,9 +66,10 @@ async def make(runtime: Runtime, workspace: Workspace, kind: Kind, period: Perio
     return await runtime.db.write(store.save, workspace.id, document, runtime.now())
 
 
+@queries.sharing_days
 async def _compose(runtime: Runtime, workspace: Workspace, kind: Kind, period: Period) -> Document:
     # Read first, so that a change made while the proposals are computed outdates them.
-    states = await runtime.db.read(proposals.campaign_states, workspace.id)
+    states = await runtime.db.scan(proposals.campaign_states, workspace.id)
     draft = await _Draft.read(runtime, await Results.read(runtime, workspace, kind, period))
     with repeatable_reads():  # the editions ask the same questions, and must agree
         editions = {language: await draft.edition(runtime, language) for language in LANGUAGES}

@@ -24,6 +24,7 @@ from adsteward_performance.types import Question, Sums
 __all__ = ["Pacing", "PacingRequest", "pace"]
 
 
+@queries.sharing_days
 async def pace(runtime: Runtime, workspace: Workspace, asked: PacingRequest, language: Language) -> Pacing:
     today = workspace.day_of(runtime.now())
     month, campaign_ids = Period.month_of(asked.month or today), tuple(dict.fromkeys(asked.campaign_ids or ()))

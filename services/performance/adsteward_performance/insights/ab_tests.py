@@ -21,6 +21,7 @@ from adsteward_performance.insights.requests import MOST_ARMS, AbRequest, ArmLev
 from adsteward_performance.insights.rivals import Arm, Rivals, find_rivals
 from adsteward_performance.insights.series import Mask
 from adsteward_performance.insights.statistics import Rate, against_rival
+from adsteward_performance.queries import sharing_days
 from adsteward_performance.types import Measure
 
 FEWEST_DAYS = 3
@@ -125,6 +126,7 @@ class AbReading(Answer):
         )
 
 
+@sharing_days
 async def read_test(runtime: Runtime, workspace: Workspace, asked: AbRequest, language: Language) -> AbReading:
     account = await asked.read(runtime, workspace, with_earlier=False)
     unread = 0 if asked.ids else max(len(account.asked) - MOST_CAMPAIGNS, 0)

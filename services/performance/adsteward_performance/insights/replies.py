@@ -21,6 +21,7 @@ from adsteward_performance.insights.account import Account
 from adsteward_performance.insights.gathering import by_money
 from adsteward_performance.insights.requests import Scope, WasteRequest
 from adsteward_performance.insights.types import ChangeRequest, Finding, Kind, Level, Survey, Trend
+from adsteward_performance.queries import sharing_days
 from adsteward_performance.schemas import DateSpan
 
 MOST_LISTED = 100
@@ -146,16 +147,19 @@ class Insights(Answer):
         )
 
 
+@sharing_days
 async def budget_limited(runtime: Runtime, workspace: Workspace, asked: Scope, language: Language) -> Insights:
     account = await asked.read(runtime, workspace, winners.FEWEST_DAYS)
     return _reply(account, "budget_limited", await winners.find(runtime, account), language)
 
 
+@sharing_days
 async def wasted(runtime: Runtime, workspace: Workspace, asked: WasteRequest, language: Language) -> Insights:
     account = await asked.read(runtime, workspace)
     return _reply(account, "waste", await waste.find(runtime, account, asked.by, asked.lag_days), language)
 
 
+@sharing_days
 async def fatigued(runtime: Runtime, workspace: Workspace, asked: Scope, language: Language) -> Insights:
     account = await asked.read(runtime, workspace, fatigue.FEWEST_DAYS, with_earlier=False)
     return _reply(account, "fatigue", await fatigue.find(runtime, account), language)

@@ -74,6 +74,7 @@ class Profit(Reply):
         return ToolResult(text=self.text, data=data, views=self.views, empty=not self.found)
 
 
+@queries.sharing_days
 async def profit(runtime: Runtime, workspace: Workspace, asked: ProfitRequest, language: Language) -> Profit:
     coverage = await runtime.db.read(records.coverage, workspace)
     order_span = Period(min(days), max(days)) if (days := coverage.days) else None
