@@ -32,7 +32,7 @@ from tests.console.conftest import OFFLINE
 from tests.security.calling import body_of, filled, over_mcp, request
 from tests.security.expectations import MEMBERS_TOOLS, ROUTES, VISITOR
 from tests.security.world import REPORT, run_world
-from tests.support import bidding, catalog, leads
+from tests.support import catalog, leads
 from tests.support.api import new_id, set_budget
 from tests.support.processes import Installation
 from tests.support.shop import another
@@ -40,8 +40,9 @@ from tests.support.shop import another
 SMALL, LARGE = 5, 1_000
 APPROVALS, PRODUCTS, ORDERS, LEADS = 0.5, 10, 50, 2
 """For each campaign."""
-ROUNDS, ENOUGH_CPU_SECONDS = 3, 0.5
+ROUNDS, ENOUGH_SECONDS = 3, 0.5
 
+_BID_RUN = "POST /bidding/runs, to its end"  # timed once: the next would find no new day
 _SECTIONS = BUNDLE.parents[1] / "web/src/app/sections.ts"
 _COMMANDS = {
     "ask": ["spend by campaign in the last 30 days"],
@@ -82,7 +83,7 @@ async def _compare(folder, campaigns, seed, pattern):
         costs = []
         for count in (SMALL, campaigns):
             await _grow(world, count, seed)
-            costs.append({label: await _measure(world, use) for label, use in features.items()})
+            costs.append({label: await _measure(world, label, use, count == SMALL) for label, use in features.items()})
     _report(*costs, campaigns)
 
 
@@ -141,14 +142,15 @@ def _writes(world):
 
     async def tune_bids():
         await owner.post("/bidding/runs", {})
-        await bidding.ended(owner)
+        while (await owner.get("/bidding/progress"))["state"] == "running":  # noqa: ASYNC110
+            await asyncio.sleep(0.2)
 
     rows = [{"date": "2026-03-02", "campaign_id": "c1", "hour": hour, "spend": 5} for hour in range(24)]
     return {
         "POST /alerts/check": partial(owner.post, "/alerts/check"),
         "POST /briefings, daily": partial(owner.post, "/briefings", {"kind": "daily"}),
         "POST /briefings, weekly": partial(owner.post, "/briefings", {"kind": "weekly"}),
-        "POST /bidding/runs, to its end": tune_bids,
+        _BID_RUN: tune_bids,
         "POST /approvals, to executed": change_a_budget,
         "POST /approvals, up to 200 budgets, to executed": change_many_budgets,
         "POST /performance": partial(owner.post, "/performance", {"rows": rows}),
@@ -211,10 +213,10 @@ def _pages(world, page):
     return {f"page {route}": partial(load, route) for route in routes}
 
 
-async def _measure(world, use):
+async def _measure(world, label, use, is_first_use):
     """The least CPU of a few rounds, since periodic jobs and late imports share the process."""
     rounds = []
-    while len(rounds) < ROUNDS and (len(rounds) < 2 or rounds[-1].cpu < ENOUGH_CPU_SECONDS):
+    for _ in range(1 if label == _BID_RUN else ROUNDS):
         await store.prepare(world.product.runtime)  # counts as a write, so no earlier result is reused
         cpu, start, turns = time.process_time(), time.perf_counter(), [time.thread_time()]
         task = asyncio.ensure_future(use())
@@ -224,6 +226,8 @@ async def _measure(world, use):
         task.result()
         loop = max(later - earlier for earlier, later in itertools.pairwise(turns))
         rounds.append(Cost(time.process_time() - cpu, time.perf_counter() - start, loop))
+        if len(rounds) > is_first_use and rounds[-1].wall > ENOUGH_SECONDS:
+            break
     return Cost(*map(min, zip(*rounds, strict=True)))
 
 

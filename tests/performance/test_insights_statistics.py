@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import false_discovery_control
 
 from adsteward.periods import Period
 from adsteward_performance.insights.lag import Lag
@@ -57,3 +58,8 @@ def test_the_provisional_bands_hold_each_unsettled_day_once(lag_days, back, leng
 )
 def test_terms_are_matched_by_whole_words(term, protector):
     assert ConvertingTerms(["Trail shoes", "冲锋衣"]).protecting(term) == protector
+
+
+@given(st.lists(st.sampled_from([0.0, 0.0011, 0.0093, 0.0171, 0.0319, 0.049, 0.2, 1.0]), min_size=1, max_size=12))
+def test_discoveries_are_those_of_scipy(p_values):
+    assert discoveries(p_values) == list(false_discovery_control(p_values) <= 0.05)

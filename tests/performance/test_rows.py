@@ -1,13 +1,17 @@
 """Rows from the API and the bus, and the figures that they give."""
 
+import random
 from collections import defaultdict
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from adsteward.periods import Period
 from adsteward.wire.v1.performance_pb2 import PerformanceRow, RecordPerformance
+from adsteward_performance import queries
 from tests.support.api import create, eventually
 
 DAY = {"date": "2026-03-02", "campaign_id": "c1"}
@@ -190,3 +194,29 @@ async def test_a_query_reads_one_shape_for_each_campaign_and_day(product, rows):
     ]:
         spend = (await totals(shop, **query))["spend"]
         assert (spend and Decimal(spend)) == spend_by_the_rule(rows[::2] + rows[1::2], needed, keep)
+
+
+async def test_shared_days_answer_as_the_warehouse_does(product, shop):
+    chance, first = random.Random(0), date(2026, 3, 1)
+    splits = [{}, {"device": "mobile"}, {"device": "tablet", "clicks": 3}, {"age": "65+", "conversions": "0.5"}]
+    rows = [
+        {"date": str(first + timedelta(day)), "campaign_id": id_, "spend": f"{chance.randint(1, 999) / 100}", **split}
+        for day in range(9)
+        for id_ in ("c1", "c2")
+        for split in chance.sample(splits, chance.randint(0, 3))
+    ]
+    await send(shop, *rows)
+    questions = [
+        queries.Question(Period(first + timedelta(start), first + timedelta(end)), group_by, campaign_ids)
+        for start, end in ((3, 4), (1, 7), (20, 21))
+        for group_by, campaign_ids in (((), ()), (("date", "campaign"), ()), (("campaign",), ("c2",)))
+    ]
+
+    async def answers():
+        readings = [await queries.read(product.runtime, shop.workspace_id, question) for question in questions]
+        return [
+            (each.days, {key: sorted(map(repr, sums.parts)) for key, sums in each.groups.items()}) for each in readings
+        ]
+
+    assert any(groups for _, groups in await answers())
+    assert await queries.sharing_days(answers)() == await answers()

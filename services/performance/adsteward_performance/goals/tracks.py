@@ -143,7 +143,8 @@ class _Grid:
                 row[days] = rest / days.sum()
 
     def tracks(self, goals: Goals, totals: dict[_Key, Sums], lately: _Lately) -> list[Track]:
-        keys = [key for key in self._rows if key[0] in self._campaigns]
+        places = {id_: place for place, id_ in enumerate(self._campaigns)}
+        keys = sorted((key for key in self._rows if key[0] in places), key=lambda key: (places[key[0]], key))
         if not keys:
             return []
         campaigns = [self._campaigns[campaign_id] for campaign_id, _ in keys]

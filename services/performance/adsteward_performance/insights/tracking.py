@@ -15,7 +15,8 @@ UNLIKELY = 0.001
 
 def doubted(account: Account, lag: Lag) -> set[str]:
     """Those that went silent, and all of an ad account that went silent or has never had a conversion."""
-    histories = {id_: history for id_ in account.totals if (history := _history(account, id_, lag)) is not None}
+    reported = np.array([lag.reported(day) for day in account.days])
+    histories = {id_: history for id_ in account.totals if (history := _history(account, id_, reported)) is not None}
     found = {id_ for id_, history in histories.items() if _went_silent([history])}
     ad_accounts: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     for id_ in histories:
@@ -27,12 +28,11 @@ def doubted(account: Account, lag: Lag) -> set[str]:
     return found
 
 
-def _history(account: Account, campaign_id: str, lag: Lag) -> Floats | None:
+def _history(account: Account, campaign_id: str, reported: Floats) -> Floats | None:
     """Conversions and settled spend: first the days before the period as one, and then each day of it."""
     totals, earlier = account.totals[campaign_id], account.earlier.get(campaign_id, Sums())
     if not totals.knows("cpa"):
         return None
-    reported = np.array([lag.reported(day) for day in account.days])
     if series := account.daily.get(campaign_id):
         known = np.isfinite(series["conversions"] + series["spend"])
         days = np.where(known, [series["conversions"], series["spend"] * reported], 0)

@@ -1,5 +1,6 @@
 """Leads as a CSV file in which no cell is a formula."""
 
+import asyncio
 import csv
 import io
 import re
@@ -29,8 +30,8 @@ async def as_csv(runtime: Runtime, caller: Caller, wanted: LeadFilter, language:
     yield "\ufeff" + _written([COLUMNS])  # without the mark, Excel misreads Chinese
     cursor = None
     while True:
-        page = await runtime.db.read(list_leads, runtime.vault, caller, wanted, PageRequest(AT_A_TIME, cursor))
-        yield _written(_cells(lead, caller, language) for lead in page.items)
+        page = await runtime.db.scan(list_leads, runtime.vault, caller, wanted, PageRequest(AT_A_TIME, cursor))
+        yield await asyncio.to_thread(_written, (_cells(lead, caller, language) for lead in page.items))
         if not (cursor := page.next_cursor):
             return
 
