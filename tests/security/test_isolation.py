@@ -29,7 +29,7 @@ from tests.security.expectations import (
 from tests.security.watch import changes_to
 from tests.security.world import PRIVATE, REVENUE, SHOPPERS, STAFF, run_world
 from tests.security.world import PUBLIC as ON_SHOW
-from tests.support.api import Client
+from tests.support.api import Client, eventually
 from tests.support.catalog import workspace_of
 from tests.support.shop import another, open_shop
 
@@ -253,6 +253,33 @@ async def test_the_rightful_caller_reads_everything_and_sees_each_canary(world, 
             assert not reply.ok()["result"]["isError"], reply.body
     findings.are_none()
     assert [canary for canary in (ON_SHOW, STAFF, PRIVATE, SHOPPERS, REVENUE[0]) if canary not in seen] == []
+
+
+async def test_the_rightful_caller_is_refused_no_write_and_no_tool(world, findings):
+    owner = await caller_of(world, world.owner)
+    visitor = await visitor_of(world, world.owner, world.visitors_token.partition(".")[0])
+    writes = [call for call in in_order(ROUTES) if not call.what.startswith("GET")]
+    with changes_to(world.owner.workspace_id) as changed:  # which shows that the watch sees changes
+        await world.owner.post("/content", {"title": "Seen", "text": "Seen"})
+    for call in VISITORS_TOOLS:
+        findings.expect_result(call, await execute(world, call, visitor), bool(call.gives), (STAFF, PRIVATE))
+    for call in writes:
+        if not (call.what.startswith("DELETE") or call is ERASURE):
+            await rightly(world, call, findings)
+    await world.start_again()
+    for call in MEMBERS_TOOLS:
+        findings.expect_result(call, await execute(world, call, replace(owner, role=call.who)), False, ())
+    await eventually(lambda: erased(world))
+    await world.make_private_things()
+    for call in writes:
+        if call.what.startswith("DELETE") or call is ERASURE:
+            await rightly(world, call, findings)
+    findings.are_none()
+    assert changed
+
+
+async def erased(world):
+    return (await world.owner.get("/erasures/latest"))["completed_at"]
 
 
 async def rightly(world, call, findings):

@@ -18,7 +18,7 @@ def changes_to(*marks):
 
     It compares the whole database inside each transaction, so the services' periodic jobs are never taken for a caller.
     """
-    changed, write = [], Database.write
+    changed = []
 
     def marked_rows(connection):
         raw = connection.connection.driver_connection
@@ -26,7 +26,7 @@ def changes_to(*marks):
         rows = (f"{table} {row}" for table in tables for row in raw.execute(f'SELECT * FROM "{table}"'))
         return {row for row in rows if any(mark in row for mark in marks)}
 
-    def watched_write(db, work, /, *arguments, **named):
+    def watched(write, db, work, /, *arguments, **named):
         def compared(connection):
             before = marked_rows(connection)
             result = work(connection, *arguments, **named)
@@ -34,6 +34,9 @@ def changes_to(*marks):
             return result
 
         return write(db, compared) if _for_a_caller.get() else write(db, work, *arguments, **named)
+
+    def watching(write):
+        return lambda *arguments, **named: watched(write, *arguments, **named)
 
     def for_a_caller(serve):
         async def marked(*arguments):
@@ -46,7 +49,8 @@ def changes_to(*marks):
         return marked
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Database, "write", watched_write)
+        for name in ("write", "jot"):
+            patch.setattr(Database, name, watching(getattr(Database, name)))
         patch.setattr(Guard, "__call__", for_a_caller(Guard.__call__))
         patch.setattr(Tool, "call", for_a_caller(Tool.call))
         yield changed

@@ -18,6 +18,7 @@ from adsteward_gateway.accounts import create_user, update_user
 from adsteward_gateway.auth import SESSION_COOKIE
 from adsteward_gateway.tables import members
 from adsteward_shop.storefront.tickets import with_tickets
+from adsteward_traces.types import AD_AGENT
 from tests.operations import letters
 from tests.security.fence import fenced
 from tests.support import accounts, bidding, catalog, channels, datasets, leads, mandates
@@ -77,7 +78,15 @@ class World:
             token = await self.person.post("/tokens", {"name": PRIVATE, "role": role})
             self.tokens[role] = Client(product.origin, token["token"], self.owner.workspace_id)
         self.ids |= {"email": email, "workspace_id": self.owner.workspace_id, "outside_url": f"{site}/a.jpg"}
-        for part in (self._team, self._ads, self._figures, self._shop, self._studio, self._own_things, self._approvals):
+        for part in (
+            self._team,
+            self._ads,
+            self._figures,
+            self._shop,
+            self._studio,
+            self.make_private_things,
+            self._approvals,
+        ):
             await part()
         for role in ("chat", "cheap", "vision"):
             product.runtime.models.use(role, Agreeable())
@@ -90,9 +99,6 @@ class World:
         """Makes c1 active, with a change of its budget that can be undone."""
         await self.owner.apply(set_status("active"))
         self.ids["executed_id"] = (await self.owner.apply(set_budget(2300)))["id"]
-
-    async def remember(self):
-        await self._make("memory_id", "/memories", {"text": f"My parcels go to {PRIVATE}"})
 
     async def propose(self):
         self.ids["approval_id"] = await self.owner.propose(create(f"{STAFF} {new_id()}") | {"account_id": "local"})
@@ -211,12 +217,12 @@ class World:
         document = await owner.upload("/documents", f"{STAFF}.txt", f"Parcels come from {STAFF}.".encode())
         self.ids["document_id"] = document.ok()["id"]
 
-    async def _own_things(self):
+    async def make_private_things(self):
         self.ids["chat_id"] = new_id()
         sample = await datasets.chosen(self.owner, f"remember that my dog is {PRIVATE}", self.ids["chat_id"])
         (await datasets.review(self.owner, "approved", sample)).ok()
-        self.ids |= {"turn_id": sample["id"], "sample_id": sample["id"], "agent_id": "steward"}
-        await self.remember()
+        self.ids |= {"turn_id": sample["id"], "sample_id": sample["id"], "agent_id": AD_AGENT}
+        await self._make("memory_id", "/memories", {"text": f"My parcels go to {PRIVATE}"})
 
     async def _approvals(self):
         owner = self.owner

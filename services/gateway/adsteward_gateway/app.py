@@ -14,13 +14,22 @@ from adsteward_gateway.auth import authenticate
 from adsteward_gateway.middleware import Guard
 from adsteward_gateway.observing import Observer
 
+_EVENT = {
+    "description": "Each server-sent event. Its data is an AG-UI event, as JSON.",
+    "type": "object",
+    "properties": {"id": {"type": "string"}, "data": {"type": "string"}},
+}
+
 
 class _Api(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """FastAPI can document a model only under its route's own media type, so this one is added by hand."""
+        """With what FastAPI can't be told: a model under another media type than its route's, and a stream's events."""
         document = super().openapi()
         schemas = document.setdefault("components", {}).setdefault("schemas", {})
         schemas["ProblemDetails"] = problems.ProblemDetails.model_json_schema(mode="serialization")
+        for operation in (each for path in document["paths"].values() for each in path.values()):
+            if stream := operation["responses"].get("200", {}).get("content", {}).get("text/event-stream"):
+                stream["schema"] = _EVENT
         return document
 
 
