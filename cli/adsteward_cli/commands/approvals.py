@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from datetime import datetime
 from decimal import Decimal
 from itertools import zip_longest
 from typing import Any
@@ -108,10 +109,14 @@ def _details(approval: dict[str, Any]) -> Iterator[str]:
     for effect in approval["monthly_effect"]:
         if amount := Decimal(effect["amount"]):
             yield f"Monthly effect: {amount:+,} {effect['currency']}"
-    labels = {"note": "Note", "run_at": "Runs", "revert_at": "Reverts"}
+    if approval["note"]:
+        yield f"Note: {approval['note']}"
+    labels = {"run_at": "Runs", "revert_at": "Reverts"}
     if approval["status"] == "pending":
         labels["expires_at"] = "Expires"
-    yield from (f"{label}: {approval[name]}" for name, label in labels.items() if approval[name])
+    for name, label in labels.items():
+        if approval[name]:
+            yield f"{label}: {datetime.fromisoformat(approval[name]).astimezone():%Y-%m-%d %H:%M %Z}"
     if (approval["approvers_needed"] or 1) > 1:
         yield f"Approved by {len(approval['votes'])} of {approval['approvers_needed']}"
     for each in approval["reversals"]:
