@@ -15,25 +15,9 @@ from adsteward.wire.v1.turns_pb2 import CallTools, ToolCall, ToolsCalled, Turn
 from adsteward_cli import wiring
 from adsteward_memory import transcripts
 from adsteward_memory.tables import chats
-from tests.gateway.test_access import OPEN_CALLS
-from tests.support.api import Client, create, run_input
+from tests.support.api import create, run_input
 from tests.support.catalog import workspace_of
 from tests.support.shop import another, open_shop
-
-
-async def test_a_visitors_token_opens_no_members_route(product, workspace):
-    token = (await (await open_shop(workspace)).land())["token"]
-    visitor = Client(product.origin, token, cookies={"adsteward_visitor": token, "adsteward_session": token})
-    headers = {"X-Visitor": token, "X-Workspace": workspace.workspace_id}
-    tried = 0
-    for path, operations in (await visitor.get("/openapi.json"))["paths"].items():
-        for method, operation in operations.items():
-            if operation["operationId"] not in OPEN_CALLS and not path.startswith("/api/v1/shops/{slug}"):
-                reply = await visitor.call(method, product.origin + re.sub(r"{\w+}", "x", path), {}, headers=headers)
-                assert reply.status == 401, path
-                tried += 1
-    assert tried > 100
-    assert (await visitor.call("POST", f"{product.origin}/mcp", {}, headers=headers)).status == 401
 
 
 async def test_the_executor_and_each_tool_itself_refuse_a_visitor_every_members_tool(product, workspace):

@@ -13257,7 +13257,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description Busy, or something that this needs is down. See Retry-After. */
@@ -13299,7 +13302,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description Busy, or something that this needs is down. See Retry-After. */
@@ -20893,7 +20899,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description Busy, or something that this needs is down. See Retry-After. */
@@ -20936,7 +20945,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description Busy, or something that this needs is down. See Retry-After. */
@@ -22088,7 +22100,10 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "text/event-stream": string;
+                    "text/event-stream": {
+                        id?: string;
+                        data?: string;
+                    };
                 };
             };
             /** @description Busy, or something that this needs is down. See Retry-After. */
