@@ -304,7 +304,7 @@ SHOP = [
     Call("POST /price-sources/files", OPERATOR, {"name": "More", "file": PRICES.encode()}),
     Call("POST /price-sources/{source_id}/test", OPERATOR, {}),
     Call("DELETE /price-sources/{source_id}", OPERATOR),
-    Call("PUT /shop", OWNER, {"open": True}),
+    Call("PUT /shop", OWNER, {"open": True, "daily_model_tokens": 1_000_000}),
 ]
 
 ROUTES = [*GATEWAY, *CONVERSATION, *APPROVAL, *ADS, *PERFORMANCE, *STUDIO, *SHOP, ERASURE]
