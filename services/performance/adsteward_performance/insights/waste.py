@@ -25,6 +25,7 @@ from adsteward_performance.insights.negatives import ConvertingTerms
 from adsteward_performance.insights.series import with_cpa
 from adsteward_performance.insights.statistics import FALSE_DISCOVERIES, discoveries, p_so_few
 from adsteward_performance.insights.types import Finding, Level, Survey
+from adsteward_performance.sql.queries import MAX_GROUPS
 from adsteward_performance.types import TERMS, Grouping, Question, Sums
 
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -171,8 +172,8 @@ def _unjudged(account: Account, doubted: set[str], yardsticks: Mapping[str, _Yar
 def _too_many(level: Level) -> Text:
     name = wording.GROUPING_NAMES[level]
     return Text(
-        f"Over {queries.MAX_GROUPS:,} rows by {name.en} were not read. Ask for fewer days or campaigns.",
-        f"按{name.zh}的数据超过 {queries.MAX_GROUPS:,} 行，未作分析。请缩小日期或投放计划的范围。",
+        f"Over {MAX_GROUPS:,} rows by {name.en} were not read. Ask for fewer days or campaigns.",
+        f"按{name.zh}的数据超过 {MAX_GROUPS:,} 行，未作分析。请缩小日期或投放计划的范围。",
     )
 
 

@@ -1,0 +1,238 @@
+"""The SQL behind a question about performance data."""
+
+from collections.abc import Sequence, Sized
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import Connection, bindparam, select
+
+from adsteward.db.prepared import Prepared
+from adsteward.errors import Invalid
+from adsteward.periods import DAY, Period
+from adsteward.runtime import Runtime
+from adsteward.warehouse import Rows
+from adsteward_performance.columns import PART_COLUMNS
+from adsteward_performance.tables import WAREHOUSE_SCHEMA, imports
+from adsteward_performance.types import (
+    ALL_TIME,
+    MEASURES,
+    SPLIT_COLUMNS,
+    SYNCED,
+    TERMS,
+    Grouping,
+    Question,
+    ReportSlice,
+)
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+MAX_GROUPS = 200_000
+
+_KEYS: dict[Grouping, str] = {
+    "date": "toDate32(date)",  # some versions of ClickHouse give Arrow a plain `Date` as a number
+    "week": "toDate32(toMonday(date))",
+    "month": "toDate32(toStartOfMonth(date))",
+    "campaign": "campaign_id",
+    **SPLIT_COLUMNS,
+}
+_MANY_VALUED: frozenset[Grouping] = frozenset({"ad_group", "ad", "creative", *TERMS})
+# A workspace's slice is too small to share out: on two threads, merging their work takes longer than they save.
+_ONE_THREAD = "SETTINGS max_threads = 1"
+_SUMS = ", ".join(f"sum(assumeNotNull({name})) AS {name}_sum" for name in MEASURES)
+_DAYS = "groupUniqArray(toUInt16(date))"  # as numbers, which are read far faster than dates
+_USABLE = "hasAll(splitByChar(' ', shape), {dimensions:Array(String)})"
+_DAILY = "days = 1 AND date BETWEEN {start:Date} AND {end:Date}"
+_TOUCHING = "known > 0 AND date <= {end:Date} AND date + days > {start:Date}"
+
+PERIOD_REPORT = ("campaign_id", "first_day", "length", "import_id")
+
+_VISIBLE_IMPORTS = Prepared(
+    select(imports.c.id, imports.c.daily).where(
+        imports.c.workspace_id == bindparam("workspace_id"),
+        imports.c.visible,
+        imports.c.start_date <= bindparam("end"),
+        imports.c.end_date >= bindparam("start"),
+    )
+)
+
+
+@dataclass(frozen=True)
+class Search:
+    """The SQL for one question. Only names from this service enter its text: every value is a parameter.
+
+    Each query for sums ends its rows with: matched, currency, known, the five sums, and the keys.
+    """
+
+    runtime: Runtime
+    question: Question
+    parameters: dict[str, object]
+    daily_files: int
+    has_period_reports: bool
+    usable_only: bool
+    """Whether to pass over daily reports that are not split as the question needs. They never displace one that is."""
+
+    @classmethod
+    async def begin(
+        cls, runtime: Runtime, workspace_id: str, question: Question, *, usable_only: bool = False
+    ) -> "Search":
+        start, end = (
+            min(max(day, ALL_TIME.start), ALL_TIME.end) for day in (question.period.start, question.period.end)
+        )
+        within = {"workspace_id": workspace_id, "start": start, "end": end}
+        files = await runtime.db.read(_visible_imports, within)
+        parameters: dict[str, object] = {
+            **within,
+            "import_ids": ["", *files],
+            "campaign_ids": list(question.campaign_ids),
+            "dimensions": question.dimensions,
+            **{f"{name}_values": list(values) for name, values in question.filters.items()},
+        }
+        return cls(runtime, question, parameters, sum(files.values()), not all(files.values()), usable_only)
+
+    @property
+    def scope(self) -> str:
+        scope = "workspace_id = {workspace_id:String} AND import_id IN {import_ids:Array(String)}"
+        return scope + (" AND campaign_id IN {campaign_ids:Array(String)}" if self.question.campaign_ids else "")
+
+    async def rows(self, sql: str) -> Rows:
+        found = await self.runtime.warehouse.select(f"{sql} LIMIT {MAX_GROUPS + 1}", self.parameters, WAREHOUSE_SCHEMA)
+        check_size(found)
+        return found
+
+    async def stored_sums(self, *, limited: bool) -> "pa.Table":
+        search, sql = self, self._sums_of_chosen_reports()
+        # Choosing costs little for a few groups. For many, it pays to ask first whether there is a choice.
+        dimensions = self.question.dimensions
+        many = _MANY_VALUED.intersection(dimensions) if limited else dimensions
+        if many and len(reports := await self._some_reports()) < 2:
+            shape, import_id = reports[0] if reports else ("", "")
+            search = replace(
+                self, parameters=self.parameters | {"shape": shape, "import_ids": [import_id][: len(reports)]}
+            )
+            sql = self._sums(f"{_USABLE} AS usable, {_DAYS}", "usable", _DAILY, "shape = {shape:String}")
+        return await search._columns(sql, ["usable", "days"], limited=limited)
+
+    async def period_sums(self) -> "pa.Table":
+        """With the columns in `PERIOD_REPORT`."""
+        report = "campaign_id, date, days, import_id"
+        sql = self._sums("campaign_id, toDate32(date), days, import_id", report, f"{_TOUCHING} AND days > 1")
+        return await self._columns(sql, PERIOD_REPORT, limited=True)
+
+    async def slices(self) -> list[ReportSlice]:
+        """The period reports, and the daily ones of the same campaigns."""
+        found = await self.rows(f"""
+            SELECT campaign_id, date, days, shape, import_id, {_USABLE}, sum(assumeNotNull(spend)), max(version)
+            FROM performance_rows
+            WHERE {self.scope} AND {_TOUCHING} AND campaign_id IN (
+                SELECT campaign_id FROM performance_rows WHERE {self.scope} AND {_TOUCHING} AND days > 1
+            )
+            GROUP BY campaign_id, date, days, shape, import_id
+        """)
+        return [ReportSlice(id_, Period(day, day + (days - 1) * DAY), *rest) for id_, day, days, *rest in found]
+
+    async def exposures(self) -> Rows:
+        """Impressions, reach and the keys, from the least split report: it counts the fewest people twice."""
+        keys = [f"{expression} AS {key}" for key, expression in self._keys.items()]
+        return await self.rows(f"""
+            WITH latest_of_each_shape AS (
+                SELECT campaign_id, date, shape, import_id, max(reach) AS reached, max(version) AS newest
+                FROM performance_rows
+                WHERE {self.scope} AND {_DAILY} AND {_USABLE}
+                GROUP BY campaign_id, date, shape, import_id
+                ORDER BY newest DESC
+                LIMIT 1 BY campaign_id, date, shape
+            )
+            SELECT {", ".join(["sum(assumeNotNull(impressions))", "sum(reach)", *keys])}
+            FROM performance_rows
+            WHERE {self.scope} AND {_DAILY} AND {self._matched} AND reach > 0 AND impressions > 0
+                AND (campaign_id, date, import_id) IN (
+                    SELECT campaign_id, date, import_id FROM latest_of_each_shape WHERE reached > 0
+                    ORDER BY countSubstrings(shape, ' '), newest DESC
+                    LIMIT 1 BY campaign_id, date
+                )
+            GROUP BY ALL
+            HAVING count() > 0
+        """)
+
+    async def _columns(self, sql: str, leading: Sequence[str], *, limited: bool) -> "pa.Table":
+        sql = f"{sql} {f'LIMIT {MAX_GROUPS + 1}' if limited else ''} {_ONE_THREAD}"
+        found = await self.runtime.warehouse.select_columns(sql, self.parameters, WAREHOUSE_SCHEMA)
+        if limited:
+            check_size(found)
+        names = [*leading, "matched", *PART_COLUMNS, *self.question.group_by]
+        return found.rename_columns([*names, "band"] if "age" in self.question.filters else names)
+
+    async def _some_reports(self) -> Rows:
+        """Two of the daily reports, or all if there are fewer."""
+        rows = f"FROM performance_rows WHERE {self.scope} AND {_DAILY} AND {self._shapes}"
+        return await self.rows(f"SELECT * FROM (SELECT DISTINCT shape, import_id {rows} LIMIT 2)")
+
+    @property
+    def _shapes(self) -> str:
+        return _USABLE if self.usable_only and self.question.dimensions else "true"
+
+    @property
+    def _matched(self) -> str:
+        exact = (name for name in self.question.filters if name != "age")
+        return " AND ".join(f"{SPLIT_COLUMNS[name]} IN {{{name}_values:Array(String)}}" for name in exact) or "true"
+
+    @property
+    def _keys(self) -> dict[str, str]:
+        """An age filter adds the band as a last key, and is applied afterwards."""
+        by_age: list[Grouping] = ["age"] if "age" in self.question.filters else []
+        hours = self.question.hours_together
+        keys = _KEYS | {"hour": f"hour - hour % {hours:d}"} if hours > 1 else _KEYS
+        return {f"key{n}": keys[name] for n, name in enumerate([*self.question.group_by, *by_age])}
+
+    def _sums(self, leading: str, grouped_by: str, condition: str, shapes: str = "true") -> str:
+        # Filters are a key and no condition, since a report is chosen by all of its rows.
+        keys = [f"{expression} AS {key}" for key, expression in self._keys.items()]
+        return f"""
+            SELECT {leading}, {self._matched} AS matched, currency, known, {", ".join([_SUMS, *keys])}
+            FROM performance_rows FINAL
+            {"" if shapes == "true" else f"PREWHERE {shapes}"}
+            WHERE {self.scope} AND {condition}
+            GROUP BY {", ".join([grouped_by, "matched", "currency", "known", *self._keys])}
+        """
+
+    def _sums_of_chosen_reports(self) -> str:
+        report = "campaign_id, date, shape, import_id"
+        sums = [f"{name}_sum" for name in MEASURES]
+        fields = ["matched", "currency", "known", *sums, *self._keys]
+        outputs = (f"sum(part.{n})" if name in sums else f"part.{n}" for n, name in enumerate(fields, 1))
+        return f"""
+            WITH latest_of_each_shape AS (
+                SELECT campaign_id, date, shape, {_USABLE} AS usable, bitCount(groupBitOr(known)) AS measures,
+                    toFloat64(sum(spend_sum)) AS spent, sum(impressions_sum) AS shown,
+                    groupArray(({", ".join(fields)})) AS parts
+                FROM ({self._sums(f"{report}, max(version) AS newest", report, _DAILY, self._shapes)})
+                GROUP BY {report}
+                ORDER BY max(newest) DESC
+                LIMIT 1 BY campaign_id, date, shape
+            ), most_complete AS (
+                SELECT date, usable, parts
+                FROM latest_of_each_shape
+                WHERE measures > 0
+                -- Reports round their rows, so one within 1% of the greatest spend is as complete.
+                QUALIFY shape = '{SYNCED}' OR spent >= 0.99 * max(spent) OVER (PARTITION BY campaign_id, date, usable)
+                ORDER BY usable DESC, shape = '{SYNCED}' DESC,
+                    measures DESC, spent DESC, shown DESC, length(shape), shape
+                LIMIT 1 BY campaign_id, date
+            )
+            SELECT usable, {_DAYS}, {", ".join(outputs)}
+            FROM most_complete ARRAY JOIN parts AS part
+            GROUP BY ALL
+        """
+
+
+def _visible_imports(connection: Connection, within: dict[str, Any]) -> dict[str, bool]:
+    return {row.id: row.daily for row in _VISIBLE_IMPORTS.rows(connection, **within)}
+
+
+def check_size(groups: Sized) -> None:
+    if len(groups) > MAX_GROUPS:
+        raise Invalid(
+            f"That makes more than {MAX_GROUPS:,} groups. Ask for fewer days, campaigns or groupings.",
+            f"分组超过 {MAX_GROUPS:,} 个。请缩小日期、投放计划或分组的范围。",
+        )
