@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
+from adsteward_cli.home import write_whole
+
 BUCKET = "s3://adsteward"
 
 
@@ -57,14 +59,8 @@ def _kept(path: Path, first: str) -> str:
 
 
 def _write(path: Path, value: str) -> None:
-    """Whole or not at all. Any user may read it, since each image has its own: the volume is what limits access."""
-    draft = path.with_name(".draft")
-    with draft.open("w") as file:
-        file.write(value)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.chmod(0o644)
-    draft.replace(path)
+    """Any user may read it, since each image has its own: the volume is what limits access."""
+    write_whole(path, value, 0o644)
 
 
 if __name__ == "__main__":

@@ -50,7 +50,7 @@ class Home:
                 self._address.unlink(missing_ok=True)
 
     def announce(self, address: Address) -> None:
-        _write_whole(self._address, json.dumps(asdict(address)))
+        write_whole(self._address, json.dumps(asdict(address)))
 
     def running(self) -> Address | None:
         """The address of a live `up`. One left by a crash is ignored, since another program may have its port."""
@@ -68,7 +68,7 @@ class Home:
         return self.secret_key() if self._key.exists() else None
 
     def store_key(self, key: str) -> None:
-        _write_whole(self._key, key)
+        write_whole(self._key, key)
 
 
 def _try_lock(descriptor: int, mode: int, pause: float = 0) -> bool:
@@ -80,10 +80,12 @@ def _try_lock(descriptor: int, mode: int, pause: float = 0) -> bool:
     return True
 
 
-def _write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str, mode: int | None = None) -> None:
     draft = path.with_suffix(".draft")
     with draft.open("w") as file:
         file.write(text)
         file.flush()
         os.fsync(file.fileno())
+    if mode is not None:
+        draft.chmod(mode)
     draft.replace(path)
