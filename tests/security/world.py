@@ -63,6 +63,7 @@ class World:
         product = self.product
         self.office = await stack.enter_async_context(run_office())
         self.robot = await stack.enter_async_context(channels.run_robot())
+        self.robot.exceeds = lambda count, seconds: False  # a test message may come right after a notice
         self.platform = await stack.enter_async_context(mock_of("meta"))
         site, _ = await stack.enter_async_context(run_picture_site())
         patch = stack.enter_context(pytest.MonkeyPatch.context())
