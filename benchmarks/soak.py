@@ -53,7 +53,7 @@ KEPT_SECONDS = {
 """There may be one of each for every turn that is this young."""
 
 
-def main(minutes=20, jobs_a_second=4):
+def main(minutes=20, jobs_a_second=2):
     with tempfile.TemporaryDirectory() as folder:
         samples, load = uvloop.run(_soak(Path(folder), 60 * minutes, jobs_a_second))
     outcomes = Counter(job.outcome for job in load.jobs)
