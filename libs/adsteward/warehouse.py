@@ -2,11 +2,12 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from adsteward.capacity import Places
@@ -25,6 +26,7 @@ THREADS = 4
 EMBEDDED = "chdb://"
 RESULTS_KEPT = 64
 LARGEST_RESULT_KEPT = 500
+LARGEST_COLUMNS_KEPT = 3_000
 
 _held: ContextVar[dict[str, Any] | None] = ContextVar("held results", default=None)
 
@@ -80,17 +82,29 @@ class Warehouse:
         Only this process can write to chDB, so there a small result is kept until the next `run`. Follow-up questions
         and open pages mostly ask for the same sums again.
         """
-        return await self._read(
-            repr((sql, parameters)), lambda client: client.query(sql, dict(parameters)).result_rows, schema
-        )
+        query = partial(self._query, lambda client: client.query(sql, dict(parameters)).result_rows, schema)
+        return await self.kept(repr((sql, parameters)), query)
 
     async def select_columns(
         self, sql: str, parameters: Mapping[str, object], schema: Schema | None = None
     ) -> "pa.Table":
         """As `select`, but with no Python object for each value."""
-        return await self._read(
-            repr(("columns", sql, parameters)), lambda client: client.query_arrow(sql, dict(parameters)), schema
-        )
+        query = partial(self._query, lambda client: client.query_arrow(sql, dict(parameters)), schema)
+        return await self.kept(repr(("columns", sql, parameters)), query, LARGEST_COLUMNS_KEPT)
+
+    async def kept(self, key: str, read: Callable[[], Awaitable[Result]], largest: int = LARGEST_RESULT_KEPT) -> Result:
+        """What `read` gives, kept as `select` keeps rows. It must depend only on `key` and on what it selects."""
+        results, held = self._results, _held.get()
+        result: Result | None = (held or {}).get(key, results.get(key))
+        if result is None:
+            result = await read()
+            if self.url.startswith(EMBEDDED) and len(result) <= largest:
+                results[key] = result
+                if len(results) > RESULTS_KEPT:
+                    del results[next(iter(results))]
+        if held is not None:
+            held[key] = result
+        return result
 
     async def ping(self) -> None:
         await self._on_thread(lambda client: client.command("SELECT 1"), None)
@@ -100,19 +114,9 @@ class Warehouse:
         for client in self._clients.values():
             client.close()
 
-    async def _read(self, key: str, query: Callable[["Client"], Result], schema: Schema | None) -> Result:
-        results, held = self._results, _held.get()
-        result: Result | None = (held or {}).get(key, results.get(key))
-        if result is None:
-            with self.queries:
-                result = await self._on_thread(query, schema)
-            if self.url.startswith(EMBEDDED) and len(result) <= LARGEST_RESULT_KEPT:
-                results[key] = result
-                if len(results) > RESULTS_KEPT:
-                    del results[next(iter(results))]
-        if held is not None:
-            held[key] = result
-        return result
+    async def _query(self, query: Callable[["Client"], T], schema: Schema | None) -> T:
+        with self.queries:
+            return await self._on_thread(query, schema)
 
     async def _on_thread(self, work: Callable[["Client"], T], schema: Schema | None) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, self._run, work, schema)
@@ -134,6 +138,7 @@ class Warehouse:
         with self._connecting:
             if self.url.startswith(EMBEDDED):
                 client = get_client(interface="chdb", path=self.url.removeprefix(EMBEDDED))
+                client.command("SET output_format_arrow_compression_method = 'none'")  # nothing crosses a network
             else:
                 client = get_client(dsn=self.url, connect_timeout=5)
             self._clients[threading.get_ident()] = client

@@ -196,7 +196,7 @@ async def test_a_query_reads_one_shape_for_each_campaign_and_day(product, rows):
         assert (spend and Decimal(spend)) == spend_by_the_rule(rows[::2] + rows[1::2], needed, keep)
 
 
-async def test_shared_days_answer_as_the_warehouse_does(product, shop):
+async def test_shared_days_and_small_pieces_answer_as_one_query_does(product, shop, monkeypatch):
     chance, first = random.Random(0), date(2026, 3, 1)
     splits = [{}, {"device": "mobile"}, {"device": "tablet", "clicks": 3}, {"age": "65+", "conversions": "0.5"}]
     rows = [
@@ -211,6 +211,7 @@ async def test_shared_days_answer_as_the_warehouse_does(product, shop):
         for start, end in ((3, 4), (1, 7), (20, 21))
         for group_by, campaign_ids in (((), ()), (("date", "campaign"), ()), (("campaign",), ("c2",)))
     ]
+    questions += [queries.Question(group_by=("week",)), queries.Question(questions[3].period, ("device",))]
 
     async def answers():
         readings = [await queries.read(product.runtime, shop.workspace_id, question) for question in questions]
@@ -218,5 +219,9 @@ async def test_shared_days_answer_as_the_warehouse_does(product, shop):
             (each.days, {key: sorted(map(repr, sums.parts)) for key, sums in each.groups.items()}) for each in readings
         ]
 
-    assert any(groups for _, groups in await answers())
-    assert await queries.sharing_days(answers)() == await answers()
+    expected = await answers()
+    assert any(groups for _, groups in expected)
+    assert await queries.sharing_days(answers)() == expected
+    monkeypatch.setattr(queries, "CAMPAIGN_DAYS_AT_A_TIME", 6)
+    await send(shop, rows[0])  # after a write, no result is reused
+    assert await answers() == expected

@@ -1,12 +1,12 @@
-"""Reading performance data. The rule that reports are never added together lives here, and in `sql`."""
+"""Reading performance data. The rule that reports are never added together lives here, and in `columns`."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import lru_cache, partial, wraps
+from functools import lru_cache, wraps
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
@@ -15,12 +15,13 @@ import numpy as np
 from adsteward.periods import DAY, Period
 from adsteward.runtime import Runtime
 from adsteward_campaigns.queries import first_names
-from adsteward_performance.columns import PART_COLUMNS, ColumnReading, Parts, regrouped
-from adsteward_performance.sql.queries import PERIOD_REPORT, Search, check_size
+from adsteward_performance.columns import PART_COLUMNS, ColumnReading, Parts, chosen_rows, is_split_by
+from adsteward_performance.sql.queries import PERIOD_REPORT, Report, Search, check_size
 from adsteward_performance.tables import WAREHOUSE_SCHEMA
 from adsteward_performance.types import (
     ALL_TIME,
     CALENDAR,
+    TERMS,
     Coverage,
     Exposure,
     Grouping,
@@ -43,7 +44,8 @@ T = TypeVar("T")
 CAMPAIGN_DAYS_AT_A_TIME = 15_000
 LONGEST_SHARED_DAYS = 70
 
-_QUICKER_THAN_A_THREAD = 200  # rows
+_MANY_VALUED: frozenset[Grouping] = frozenset({"ad_group", "ad", "creative", *TERMS})
+_FEW_EXACT_ROWS, _FEW_ROWS = 200, 2_000  # which take less than handing them to a thread
 
 _shared: ContextVar["defaultdict[str, _CampaignDays] | None"] = ContextVar("days by workspace", default=None)
 
@@ -67,8 +69,7 @@ async def read(runtime: Runtime, workspace_id: str, question: Question) -> Readi
     """Sum one report for each campaign and day."""
     search = await Search.begin(runtime, workspace_id, question)
     found, unsplit = await _read(search)
-    exact = partial(found.parts.exact, *question.group_by)
-    groups = exact() if len(found.parts.table) <= _QUICKER_THAN_A_THREAD else await asyncio.to_thread(exact)
+    groups = await _soon(len(found.parts.table) <= _FEW_EXACT_ROWS, found.parts.exact, *question.group_by)
     return Reading(
         groups=groups,
         unsplit=unsplit.exact()[()] if len(unsplit.table) else Sums(),
@@ -80,7 +81,7 @@ async def read(runtime: Runtime, workspace_id: str, question: Question) -> Readi
 
 async def read_columns(runtime: Runtime, workspace_id: str, question: Question) -> ColumnReading:
     """The same groups as `read`, for when they are many and few will be shown. What is unsplit is not read."""
-    found, _ = await _read(await Search.begin(runtime, workspace_id, question, usable_only=True))
+    found, _ = await _read(await Search.begin(runtime, workspace_id, replace(question, with_unsplit=False)))
     return found
 
 
@@ -96,12 +97,15 @@ async def read_days(
 ) -> Parts:
     """Daily rows by campaign, `levels` and date, however many. Reading in pieces bounds ClickHouse's memory."""
     # No id is empty, and a question that names no campaign would be about all of them.
-    question = Question(period, ("campaign", *levels, "date"), tuple(campaign_ids) or ("",), {}, hours_together)
-    pieces = []
-    for days in _pieces(period, at_a_time // len(question.campaign_ids)):
-        search = await Search.begin(runtime, workspace_id, replace(question, period=days), usable_only=True)
-        pieces.append(_split(await _daily_sums(search, limited=False), question)[0])
-    return Parts.joined(pieces)
+    ids = tuple(campaign_ids) or ("",)
+    question = Question(period, ("campaign", *levels, "date"), ids, {}, hours_together, with_unsplit=False)
+    search = await Search.begin(runtime, workspace_id, question)
+    pieces = [
+        _split(sums, question)[0].select([*PART_COLUMNS, *question.group_by])
+        for days in _pieces(period, at_a_time // len(ids))
+        async for sums in _daily_sums(search.within(days), limited=False)
+    ]
+    return await _soon(sum(map(len, pieces)) <= _FEW_ROWS, Parts.joined, pieces)
 
 
 async def read_exposure(runtime: Runtime, workspace_id: str, question: Question) -> dict[Key, Exposure]:
@@ -142,54 +146,150 @@ def _pieces(period: Period, days: int) -> Iterator[Period]:
         yield Period(period.start + offset * DAY, period.start + (min(offset + step, period.days) - 1) * DAY)
 
 
+async def _soon(is_quick: bool, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return work(*args, **kwargs) if is_quick else await asyncio.to_thread(work, *args, **kwargs)
+
+
+async def _count_campaigns(search: Search) -> int:
+    _, count = await search.runtime.db.read(first_names, search.workspace_id, 1)
+    return max(count, 1)
+
+
 @dataclass
 class _CampaignDays:
     """The chosen reports' sums for every campaign, on the days that have been asked about."""
 
     days: set[date] = field(default_factory=set)
     tables: list["pa.Table"] = field(default_factory=list)
+    reports: set[Report] = field(default_factory=set)
+    """All that those days have, chosen or not."""
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    async def sums(self, runtime: Runtime, workspace_id: str, question: Question) -> "pa.Table | None":
+    async def sums(self, search: Search) -> "pa.Table | None":
         """None if they don't answer the question, or if that is cheaper to ask by itself."""
+        question = search.question
         if question.filters or {*question.group_by} - {"campaign", "date"}:
             return None
-        _, campaigns = await runtime.db.read(first_names, workspace_id, 1)
+        campaigns = await _count_campaigns(search)
         if not 0 < question.period.days <= LONGEST_SHARED_DAYS or 0 < len(question.campaign_ids) < campaigns / 2:
             return None
         async with self.reading:
             for is_held, run in groupby(question.period.dates(), self.days.__contains__):
                 if not is_held:
-                    await self._read(runtime, workspace_id, list(run), CAMPAIGN_DAYS_AT_A_TIME // max(campaigns, 1))
-        return await asyncio.to_thread(regrouped, list(self.tables), question)
+                    await self._read(search, list(run), CAMPAIGN_DAYS_AT_A_TIME // campaigns)
+        return await asyncio.to_thread(_asked_about, list(self.tables), question)
 
-    async def _read(self, runtime: Runtime, workspace_id: str, days: list[date], at_a_time: int) -> None:
-        for piece in _pieces(Period(days[0], days[-1]), at_a_time):
-            search = await Search.begin(runtime, workspace_id, Question(piece, ("campaign", "date")))
-            self.tables.append(await search.stored_sums(limited=False))
+    def possible_reports(self, question: Question) -> list[Report] | None:
+        """None unless all of its days have been read."""
+        if not (0 < question.period.days <= len(self.days) and self.days.issuperset(question.period.dates())):
+            return None
+        return [each for each in self.reports if question.with_unsplit or is_split_by(each[0], question.dimensions)]
+
+    async def _read(self, asked: Search, days: list[date], at_a_time: int) -> None:
+        search = await Search.begin(asked.runtime, asked.workspace_id, Question(Period(days[0], days[-1])))
+        for piece in _pieces(search.question.period, at_a_time):
+            sums = await search.within(piece).sums_by_report()
+            table, reports = await _soon(len(sums) <= _FEW_ROWS, _chosen_and_all, sums)
+            self.tables.append(table)
+            self.reports.update(reports)
             self.days.update(piece.dates())
 
 
-async def _daily_sums(search: Search, *, limited: bool = True) -> "pa.Table":
-    """With the columns `usable`, whether a row's report is, and `days`."""
-    shared, workspace_id = _shared.get(), str(search.parameters["workspace_id"])
-    sums = None if shared is None else await shared[workspace_id].sums(search.runtime, workspace_id, search.question)
-    if sums is None:
-        return await search.stored_sums(limited=limited)
-    if limited:
-        check_size(sums)
-    return sums
+def _chosen_and_all(sums: "pa.Table") -> tuple["pa.Table", list[Report]]:
+    return chosen_rows(sums, ()), Parts(sums).grouped("shape", "import_id").keys
+
+
+def _asked_about(tables: Sequence["pa.Table"], question: Question) -> "pa.Table":
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    wanted = (pc.field("date") >= question.period.start) & (pc.field("date") <= question.period.end)
+    if question.campaign_ids:
+        wanted &= pc.field("campaign").isin(question.campaign_ids)
+    return pa.concat_tables(tables).filter(wanted)
+
+
+async def _daily_sums(search: Search, *, limited: bool = True) -> AsyncIterator["pa.Table"]:
+    """At least one table. Each has `usable`, whether a row's report is, and `date` or a list of `days`."""
+    question, reports = search.question, None
+    if (shared := _shared.get()) is not None:
+        if (sums := await shared[search.workspace_id].sums(search)) is not None:
+            yield sums
+            return
+        reports = shared[search.workspace_id].possible_reports(question)
+    # Choosing costs little for a few groups. For many, it pays to ask first whether there is a choice.
+    many = _MANY_VALUED.intersection(question.dimensions) if limited else question.dimensions
+    if many and (reports is None or len(reports) > 1):
+        reports = await search.some_reports()
+    if reports is not None and len(reports) < 2:
+        yield await search.sums_of(reports, limited=limited)
+        return
+    for days in await _pieces_with_data(search):
+        sums = await search.within(days).sums_by_report()
+        yield await _soon(len(sums) <= _FEW_ROWS, chosen_rows, sums, question.dimensions)
+
+
+async def _pieces_with_data(search: Search) -> list[Period]:
+    """Choosing needs a row for each campaign and day, so a long period is read in pieces, which bounds the memory."""
+    question, period = search.question, search.question.period
+    at_a_time = CAMPAIGN_DAYS_AT_A_TIME // (len(question.campaign_ids) or await _count_campaigns(search))
+    if period.days > max(at_a_time, LONGEST_SHARED_DAYS):
+        span = await data_span(search.runtime, search.workspace_id, question.campaign_ids)
+        if not span or span.end < period.start or period.end < span.start:
+            return [Period(period.start, period.start)]
+        period = Period(max(period.start, span.start), min(period.end, span.end))
+    return list(_pieces(period, at_a_time))
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """The groups of daily reports so far. Each table has `PART_COLUMNS` and the groupings."""
+
+    counted: "pa.Table"
+    unsplit: "pa.Table"
+    days: frozenset[date]
+
+    def __len__(self) -> int:
+        return len(self.counted) + len(self.unsplit)
+
+
+async def _tally(search: Search) -> _Tally:
+    tally = None
+    async for sums in _daily_sums(search):
+        tally = await _soon(len(sums) + len(tally or ()) <= _FEW_ROWS, _added, tally, sums, search.question)
+        check_size(tally)
+    assert tally is not None
+    return tally
+
+
+def _added(earlier: _Tally | None, sums: "pa.Table", question: Question) -> _Tally:
+    counted, unsplit = _split(sums, question)
+    columns = [*PART_COLUMNS, *question.group_by]
+    if "days" in sums.column_names:  # ClickHouse has added them up
+        numbers = counted["days"].combine_chunks().flatten().unique().to_pylist()
+        days = frozenset(ALL_TIME.start + number * DAY for number in numbers)
+        return _Tally(counted.select(columns), unsplit.select(columns), days)
+
+    def plus(before: "pa.Table", rows: "pa.Table") -> "pa.Table":
+        return Parts.joined([before, rows.select(columns)]).added_up(*question.group_by).table if len(rows) else before
+
+    nothing = sums.select(columns).slice(0, 0)
+    earlier = _Tally(nothing, nothing, frozenset()) if earlier is None else earlier
+    days = earlier.days.union(counted["date"].unique().to_pylist())
+    return _Tally(plus(earlier.counted, counted), plus(earlier.unsplit, unsplit), days)
 
 
 async def _read(search: Search) -> tuple[ColumnReading, Parts]:
     """The groups, and what is unsplit."""
-    question, sums = search.question, await _daily_sums(search)
-    tables = [_split(sums, question)]
-    numbers = tables[0][0]["days"].combine_chunks().flatten().unique().to_pylist()
-    coverage = Coverage(days={ALL_TIME.start + number * DAY for number in numbers})
+    question = search.question
+    if _shared.get() is None:
+        tally = await search.runtime.warehouse.kept(repr((question, search.parameters)), lambda: _tally(search))
+    else:  # shared days may be older than the last write
+        tally = await _tally(search)
+    tables, coverage = [(tally.counted, tally.unsplit)], Coverage(days=set(tally.days))
     if search.has_period_reports:
-        chosen, coverage.unused_periods = await asyncio.to_thread(_choose_periods, await search.slices(), question)
-        tables.append(await asyncio.to_thread(_split_periods, await search.period_sums(), chosen, question))
+        periods, coverage.unused_periods = await asyncio.to_thread(_choose_periods, await search.slices(), question)
+        tables.append(await asyncio.to_thread(_split_periods, await search.period_sums(), periods, question))
         for first, length in Parts(tables[1][0]).grouped("first_day", "length").keys:
             coverage.days |= set(Period(first, first + (length - 1) * DAY).dates())
             coverage.has_period_totals = True

@@ -89,6 +89,8 @@ class Question:
     """The values to keep for some dimensions, spelt as they are stored. An age is any range, such as `25-44`."""
     hours_together: int = 1
     """Grouped by hour, so many make one group, whose key is its first."""
+    with_unsplit: bool = True
+    """Whether to read the daily reports that are not split as it needs. They never displace one that is."""
 
     @property
     def dimensions(self) -> list[Grouping]:

@@ -73,7 +73,8 @@ async def explain(runtime: Runtime, workspace: Workspace, asked: ExplanationRequ
             whole = await read_pair(runtime, workspace, asked, "campaign", METRICS)
     if obstacle := whole.no_data() or _obstacle(whole, metric):
         return Explanation.of(whole, [obstacle], language, found=False)
-    read = [whole, *await asyncio.gather(*(read_pair(runtime, workspace, asked, by, METRICS) for by in DIMENSIONS[1:]))]
+    splits = (read_pair(runtime, workspace, asked, by, METRICS, with_unsplit=False) for by in DIMENSIONS[1:])
+    read = [whole, *await asyncio.gather(*splits)]
     before, after = (side.totals for side in whole.sides)
     headline, notes = movement(before, after, metric), whole.notes([metric], workspace.day_of(runtime.now()))
     scope = [_without(left_out), whole.heading] if left_out else [whole.heading]

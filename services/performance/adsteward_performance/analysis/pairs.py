@@ -90,9 +90,15 @@ class Pair:
 
 
 async def read_pair(
-    runtime: Runtime, workspace: Workspace, asked: TwoPeriods, by: Grouping | None, metrics: Sequence[Metric]
+    runtime: Runtime,
+    workspace: Workspace,
+    asked: TwoPeriods,
+    by: Grouping | None,
+    metrics: Sequence[Metric],
+    *,
+    with_unsplit: bool = True,
 ) -> Pair:
-    question = question_of(None, None, [by] if by else [], asked.campaign_ids, {})
+    question = replace(question_of(None, None, [by] if by else [], asked.campaign_ids, {}), with_unsplit=with_unsplit)
     periods = asked.resolve(workspace.day_of(runtime.now()))
     sides = (find(runtime, workspace, replace(question, period=period), metrics, None) for period in periods)
     return Pair(*await asyncio.gather(*sides))

@@ -1,7 +1,8 @@
 """The SQL behind a question about performance data."""
 
-from collections.abc import Sequence, Sized
+from collections.abc import Collection, Sequence, Sized
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection, bindparam, select
@@ -17,8 +18,6 @@ from adsteward_performance.types import (
     ALL_TIME,
     MEASURES,
     SPLIT_COLUMNS,
-    SYNCED,
-    TERMS,
     Grouping,
     Question,
     ReportSlice,
@@ -36,16 +35,18 @@ _KEYS: dict[Grouping, str] = {
     "campaign": "campaign_id",
     **SPLIT_COLUMNS,
 }
-_MANY_VALUED: frozenset[Grouping] = frozenset({"ad_group", "ad", "creative", *TERMS})
 # A workspace's slice is too small to share out: on two threads, merging their work takes longer than they save.
 _ONE_THREAD = "SETTINGS max_threads = 1"
-_SUMS = ", ".join(f"sum(assumeNotNull({name})) AS {name}_sum" for name in MEASURES)
+_SUMS = ", ".join(f"sum(assumeNotNull({name}))" for name in MEASURES)
 _DAYS = "groupUniqArray(toUInt16(date))"  # as numbers, which are read far faster than dates
 _USABLE = "hasAll(splitByChar(' ', shape), {dimensions:Array(String)})"
 _DAILY = "days = 1 AND date BETWEEN {start:Date} AND {end:Date}"
 _TOUCHING = "known > 0 AND date <= {end:Date} AND date + days > {start:Date}"
 
 PERIOD_REPORT = ("campaign_id", "first_day", "length", "import_id")
+
+Report = tuple[str, str]
+"""A shape and an import's id."""
 
 _VISIBLE_IMPORTS = Prepared(
     select(imports.c.id, imports.c.daily).where(
@@ -65,20 +66,15 @@ class Search:
     """
 
     runtime: Runtime
+    workspace_id: str
     question: Question
     parameters: dict[str, object]
     daily_files: int
     has_period_reports: bool
-    usable_only: bool
-    """Whether to pass over daily reports that are not split as the question needs. They never displace one that is."""
 
     @classmethod
-    async def begin(
-        cls, runtime: Runtime, workspace_id: str, question: Question, *, usable_only: bool = False
-    ) -> "Search":
-        start, end = (
-            min(max(day, ALL_TIME.start), ALL_TIME.end) for day in (question.period.start, question.period.end)
-        )
+    async def begin(cls, runtime: Runtime, workspace_id: str, question: Question) -> "Search":
+        start, end = _storable(question.period.start), _storable(question.period.end)
         within = {"workspace_id": workspace_id, "start": start, "end": end}
         files = await runtime.db.read(_visible_imports, within)
         parameters: dict[str, object] = {
@@ -88,7 +84,12 @@ class Search:
             "dimensions": question.dimensions,
             **{f"{name}_values": list(values) for name, values in question.filters.items()},
         }
-        return cls(runtime, question, parameters, sum(files.values()), not all(files.values()), usable_only)
+        return cls(runtime, workspace_id, question, parameters, sum(files.values()), not all(files.values()))
+
+    def within(self, days: Period) -> "Search":
+        """For some of its days, with the same files visible."""
+        ends = {"start": _storable(days.start), "end": _storable(days.end)}
+        return replace(self, question=replace(self.question, period=days), parameters=self.parameters | ends)
 
     @property
     def scope(self) -> str:
@@ -100,18 +101,26 @@ class Search:
         check_size(found)
         return found
 
-    async def stored_sums(self, *, limited: bool) -> "pa.Table":
-        search, sql = self, self._sums_of_chosen_reports()
-        # Choosing costs little for a few groups. For many, it pays to ask first whether there is a choice.
-        dimensions = self.question.dimensions
-        many = _MANY_VALUED.intersection(dimensions) if limited else dimensions
-        if many and len(reports := await self._some_reports()) < 2:
-            shape, import_id = reports[0] if reports else ("", "")
-            search = replace(
-                self, parameters=self.parameters | {"shape": shape, "import_ids": [import_id][: len(reports)]}
-            )
-            sql = self._sums(f"{_USABLE} AS usable, {_DAYS}", "usable", _DAILY, "shape = {shape:String}")
-        return await search._columns(sql, ["usable", "days"], limited=limited)
+    async def some_reports(self) -> list[Report]:
+        """Two of the daily reports, or all if there are fewer."""
+        rows = f"FROM performance_rows WHERE {self.scope} AND {_DAILY} AND {self._shapes}"
+        found = await self.rows(f"SELECT * FROM (SELECT DISTINCT shape, import_id {rows} LIMIT 2)")
+        return [(shape, import_id) for shape, import_id in found]
+
+    async def sums_of(self, only: Collection[Report], *, limited: bool) -> "pa.Table":
+        """Of the one daily report, if there is any. With `usable`, and if `limited` with each group's `days`."""
+        shape, _ = next(iter(only), ("", ""))
+        report = {"shape": shape, "import_ids": [import_id for _, import_id in only]}
+        leading = {"usable": f"{_USABLE} AS usable"} | ({"days": _DAYS} if limited else {})
+        sql = self._sums(", ".join(leading.values()), "usable", _DAILY, "shape = {shape:String}")
+        return await replace(self, parameters=self.parameters | report)._columns(sql, list(leading), limited=limited)
+
+    async def sums_by_report(self) -> "pa.Table":
+        """For each campaign and day too, whatever the question groups by. With `shape`, `import_id` and `version`."""
+        groupings: list[Grouping] = ["campaign", "date", *self.question.group_by]
+        search = replace(self, question=replace(self.question, group_by=tuple(dict.fromkeys(groupings))))
+        sql = search._sums("shape, import_id, max(version)", "shape, import_id", _DAILY, self._shapes)
+        return await search._columns(sql, ["shape", "import_id", "version"], limited=False)
 
     async def period_sums(self) -> "pa.Table":
         """With the columns in `PERIOD_REPORT`."""
@@ -163,14 +172,9 @@ class Search:
         names = [*leading, "matched", *PART_COLUMNS, *self.question.group_by]
         return found.rename_columns([*names, "band"] if "age" in self.question.filters else names)
 
-    async def _some_reports(self) -> Rows:
-        """Two of the daily reports, or all if there are fewer."""
-        rows = f"FROM performance_rows WHERE {self.scope} AND {_DAILY} AND {self._shapes}"
-        return await self.rows(f"SELECT * FROM (SELECT DISTINCT shape, import_id {rows} LIMIT 2)")
-
     @property
     def _shapes(self) -> str:
-        return _USABLE if self.usable_only and self.question.dimensions else "true"
+        return _USABLE if self.question.dimensions and not self.question.with_unsplit else "true"
 
     @property
     def _matched(self) -> str:
@@ -196,34 +200,9 @@ class Search:
             GROUP BY {", ".join([grouped_by, "matched", "currency", "known", *self._keys])}
         """
 
-    def _sums_of_chosen_reports(self) -> str:
-        report = "campaign_id, date, shape, import_id"
-        sums = [f"{name}_sum" for name in MEASURES]
-        fields = ["matched", "currency", "known", *sums, *self._keys]
-        outputs = (f"sum(part.{n})" if name in sums else f"part.{n}" for n, name in enumerate(fields, 1))
-        return f"""
-            WITH latest_of_each_shape AS (
-                SELECT campaign_id, date, shape, {_USABLE} AS usable, bitCount(groupBitOr(known)) AS measures,
-                    toFloat64(sum(spend_sum)) AS spent, sum(impressions_sum) AS shown,
-                    groupArray(({", ".join(fields)})) AS parts
-                FROM ({self._sums(f"{report}, max(version) AS newest", report, _DAILY, self._shapes)})
-                GROUP BY {report}
-                ORDER BY max(newest) DESC
-                LIMIT 1 BY campaign_id, date, shape
-            ), most_complete AS (
-                SELECT date, usable, parts
-                FROM latest_of_each_shape
-                WHERE measures > 0
-                -- Reports round their rows, so one within 1% of the greatest spend is as complete.
-                QUALIFY shape = '{SYNCED}' OR spent >= 0.99 * max(spent) OVER (PARTITION BY campaign_id, date, usable)
-                ORDER BY usable DESC, shape = '{SYNCED}' DESC,
-                    measures DESC, spent DESC, shown DESC, length(shape), shape
-                LIMIT 1 BY campaign_id, date
-            )
-            SELECT usable, {_DAYS}, {", ".join(outputs)}
-            FROM most_complete ARRAY JOIN parts AS part
-            GROUP BY ALL
-        """
+
+def _storable(day: date) -> date:
+    return min(max(day, ALL_TIME.start), ALL_TIME.end)
 
 
 def _visible_imports(connection: Connection, within: dict[str, Any]) -> dict[str, bool]:
