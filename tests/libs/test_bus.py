@@ -333,18 +333,19 @@ async def test_a_message_that_0_1_left_in_a_redis_stream_is_handled(embedded_red
 class Alone:
     """The only process, with two groups on a chat's topic."""
 
-    def __init__(self, redis):
+    def __init__(self, redis, reclaim_after_ms=1_000):
         self.redis, self.topic, self.seen = redis, f"{CHAT_TOPICS}{new_id()}", {"a": [], "b": []}
+        self.reclaim_after_ms = reclaim_after_ms
         self.may_finish = asyncio.Event()
 
     @asynccontextmanager
     async def running(self):
-        transport = RedisStreams(self.redis, 1_000, alone=True)
+        transport = RedisStreams(self.redis, self.reclaim_after_ms, alone=True)
         for group in self.seen:
             transport.subscribe(self.topic, group, partial(self._receive, group))
         await transport.start()
         try:
-            yield partial(transport.send, self.topic, "key")
+            yield lambda body, key="key": transport.send(self.topic, key, body)
         finally:
             await transport.stop()
 
@@ -365,7 +366,7 @@ class Alone:
         self.seen[group].append(body)
 
 
-async def test_a_message_is_handed_over_only_to_idle_groups_and_stays_in_order(embedded_redis_url):
+async def test_messages_stay_in_order_whether_they_are_handed_over_or_stored(embedded_redis_url):
     async with redis_client.connect(embedded_redis_url) as redis, (alone := Alone(redis)).running() as send:
         await alone.until_handed_over(send)
         bodies = [b"%d" % number for number in range(100)]
@@ -378,6 +379,19 @@ async def test_a_message_is_handed_over_only_to_idle_groups_and_stays_in_order(e
 
         await eventually(has_all)
     assert alone.seen == {"a": bodies, "b": bodies}
+
+
+async def test_a_slow_message_holds_up_its_own_chat_and_no_other(embedded_redis_url, monkeypatch):
+    monkeypatch.setattr(redis_streams, "HAND_OVER_SECONDS", 60)
+    async with redis_client.connect(embedded_redis_url) as redis, (alone := Alone(redis, 600_000)).running() as send:
+        await alone.until_handed_over(send)
+        held = asyncio.gather(send(b"slow"), send(b"behind it"))
+        await asyncio.sleep(0)
+        await send(b"elsewhere", "another key")
+        assert alone.seen["b"] == [b"elsewhere"]
+        alone.may_finish.set()
+        await held
+    assert alone.seen["b"] == [b"elsewhere", b"slow", b"behind it"]
 
 
 async def test_a_message_that_is_slow_in_hand_is_stored_and_outlasts_its_process(embedded_redis_url, monkeypatch):

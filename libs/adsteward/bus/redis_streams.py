@@ -1,4 +1,8 @@
-"""The bus on Redis streams."""
+"""The bus on Redis streams.
+
+A group handles the messages of one lane in order. Each key of a chat's topic is a lane, so that no turn queues behind
+another chat's. Any other topic is one lane.
+"""
 
 import asyncio
 import time
@@ -26,8 +30,6 @@ RETRY_SECONDS = 0.5
 DRAIN_SECONDS = 2
 HAND_OVER_SECONDS = 1
 
-_FIELD = b"envelope"
-
 
 @dataclass
 class _Consumer:
@@ -35,13 +37,17 @@ class _Consumer:
     group: str
     receive: Receiver
     watch: Watch | None = None
-    in_hand: int = 0
-    """Batches and handed-over messages that it has been given, and has not finished."""
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+    in_hand: set[asyncio.Task[object]] = field(default_factory=set)
+    last_of_lane: dict[bytes, asyncio.Task[object]] = field(default_factory=dict)
 
     @property
-    def is_idle(self) -> bool:
-        return not self.in_hand and self.watch is not None and self.watch.has_read_all
+    def is_caught_up(self) -> bool:
+        """Whether it has been given all that is stored, and has room for more."""
+        return len(self.in_hand) < BATCH and self.watch is not None and self.watch.has_read_all
+
+    async def until_it_holds(self, most: int) -> None:
+        while len(self.in_hand) > most:
+            await asyncio.wait(self.in_hand, return_when=asyncio.FIRST_COMPLETED)
 
 
 class RedisStreams:
@@ -58,10 +64,12 @@ class RedisStreams:
         self._consumers[topic].append(_Consumer(topic, group, receive))
 
     async def send(self, topic: str, key: str, body: bytes) -> None:
-        if self._alone and topic.startswith(CHAT_TOPICS) and await self._hand_over(topic, body):
+        is_chat = topic.startswith(CHAT_TOPICS)
+        lane = key.encode() if is_chat else b""
+        if self._alone and is_chat and await self._hand_over(topic, lane, body):
             return
         try:
-            await self._redis.shared.run(("XADD", topic, "*", _FIELD, body), ring=topic)
+            await self._redis.shared.run(("XADD", topic, "*", "lane", lane, "envelope", body), ring=topic)
         except RedisError as error:  # also when its memory or its disk is full
             raise redis_unavailable() from error
 
@@ -96,15 +104,16 @@ class RedisStreams:
     def _all_consumers(self) -> Iterator[_Consumer]:
         return chain.from_iterable(self._consumers.values())
 
-    async def _hand_over(self, topic: str, body: bytes) -> bool:
+    async def _hand_over(self, topic: str, lane: bytes, body: bytes) -> bool:
         """Whether every group has handled it, which is as safe as storing it and spares a turn half of its trips.
 
-        Only idle groups are asked, so the order holds. What they are slow to finish is stored after all, and repeated.
+        Only groups that have caught up are asked, so the order holds. What they are slow to finish is stored after
+        all, and repeated.
         """
         consumers = self._consumers.get(topic)
-        if not (consumers and all(consumer.is_idle for consumer in consumers)):
+        if not (consumers and all(consumer.is_caught_up for consumer in consumers)):
             return False
-        handling = [self._give(consumer, [(None, (_FIELD, body))]) for consumer in consumers]
+        handling = [self._give(consumer, lane, body) for consumer in consumers]
         await asyncio.wait(handling, timeout=HAND_OVER_SECONDS)
         return all(task.done() and not (task.cancelled() or task.exception()) for task in handling)
 
@@ -131,27 +140,43 @@ class RedisStreams:
             [entries] = found.values()
             if len(entries) == BATCH:
                 watch.ring()
-            await self._give(consumer, entries)
+            self._give_stored(consumer, entries)
+            await consumer.until_it_holds(BATCH)
 
     async def _reclaim(self, consumer: _Consumer) -> None:
         """Take over what a dead consumer left unacknowledged."""
         command = ("XAUTOCLAIM", consumer.topic, consumer.group, self._name, self._reclaim_after_ms, 0, "COUNT", BATCH)
-        while entries := [*filter(None, (await self._redis.shared.run(command))[0][1])]:
-            await self._give(consumer, entries)
+        while True:
+            await consumer.until_it_holds(0)  # or it would take its own slow messages a second time
+            if not (entries := [*filter(None, (await self._redis.shared.run(command))[0][1])]):
+                return
+            self._give_stored(consumer, entries)
 
-    def _give(self, consumer: _Consumer, entries: Sequence[Any]) -> asyncio.Task[object]:
-        consumer.in_hand += 1
-        return self._tasks.spawn(self._handle(consumer, entries), Context())  # nothing of a sender's leaks in
+    def _give_stored(self, consumer: _Consumer, entries: Sequence[Any]) -> None:
+        for entry_id, fields in entries:
+            match fields:
+                case [b"lane", lane, b"envelope", body]:
+                    self._give(consumer, lane, body, entry_id)
+                case [_, framed]:
+                    self._give(consumer, b"", _body_as_stored_by_0_1(framed), entry_id)
 
-    async def _handle(self, consumer: _Consumer, entries: Sequence[Any]) -> None:
-        try:
-            async with consumer.turn:
-                for entry_id, (name, value) in entries:
-                    await consumer.receive(value if name == _FIELD else _body_as_stored_by_0_1(value))
-                    if entry_id:
-                        self._redis.shared.defer("XACK", consumer.topic, consumer.group, entry_id)
-        finally:
-            consumer.in_hand -= 1
+    def _give(self, consumer: _Consumer, lane: bytes, body: bytes, entry_id: bytes = b"") -> asyncio.Task[object]:
+        async def handle(previous: asyncio.Task[object] | None) -> None:
+            try:
+                if previous:
+                    await asyncio.wait([previous])
+                await consumer.receive(body)
+                if entry_id:
+                    self._redis.shared.defer("XACK", consumer.topic, consumer.group, entry_id)
+            finally:
+                consumer.in_hand.remove(task)
+                if consumer.last_of_lane[lane] is task:
+                    del consumer.last_of_lane[lane]
+
+        task = self._tasks.spawn(handle(consumer.last_of_lane.get(lane)), Context())  # nothing of a sender's leaks in
+        consumer.in_hand.add(task)
+        consumer.last_of_lane[lane] = task
+        return task
 
 
 def _body_as_stored_by_0_1(framed: bytes) -> bytes:
