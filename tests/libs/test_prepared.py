@@ -13,6 +13,7 @@ from sqlalchemy.exc import IntegrityError
 from adsteward.db.database import Database, insert_new
 from adsteward.db.prepared import Prepared, Remembered
 from adsteward.db.schema import Amount, Moment
+from tests.support.api import eventually
 
 things = Table(
     "things",
@@ -95,11 +96,43 @@ async def test_a_note_waits_on_the_thread_while_another_process_writes(db):
         assert await db.jot(insert_new, things, id="at once")
         other.execute("BEGIN IMMEDIATE")
         waiting = asyncio.ensure_future(db.jot(insert_new, things, id="later"))
-        await asyncio.sleep(0)
-        assert db.jobs == 1
+        await until_a_job_waits(db)
         other.execute("COMMIT")
         assert await waiting
         assert other.execute("SELECT count(*) FROM things").fetchone() == (2,)
+
+
+async def test_notes_that_wait_together_each_get_their_own_result(db):
+    with closing(sqlite3.connect(db.url.database, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        first = asyncio.ensure_future(db.jot(insert_new, things, id="a"))
+        await until_a_job_waits(db)
+        given_up, *others = (asyncio.ensure_future(db.jot(insert_new, things, id=name)) for name in "bacc")
+        await asyncio.sleep(0)
+        given_up.cancel()
+        assert db.jobs == 1
+        other.execute("COMMIT")
+        assert await asyncio.gather(first, *others) == [True, False, True, False]
+
+
+async def test_a_note_that_fails_does_not_fail_later_ones(db):
+    with closing(sqlite3.connect(db.url.database, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        busy = asyncio.ensure_future(db.write(insert_new, things, id="a"))
+        await until_a_job_waits(db)
+        failing = asyncio.ensure_future(db.jot(lambda _: 1 / 0))
+        await until_a_job_waits(db, 2)
+        later = asyncio.ensure_future(db.jot(insert_new, things, id="b"))
+        other.execute("COMMIT")
+        assert await asyncio.gather(busy, later) == [True, True]
+        assert isinstance(failing.exception(), ZeroDivisionError)
+
+
+async def until_a_job_waits(db, count=1):
+    async def waits():
+        return db.jobs == count
+
+    await eventually(waits)
 
 
 @pytest.mark.parametrize("way", ["read", "scan", "write"])

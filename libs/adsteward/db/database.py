@@ -21,6 +21,7 @@ from sqlalchemy import Connection, Engine, Insert, Table, create_engine, event, 
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import OperationalError
 
+from adsteward.db.jots import Jots
 from adsteward.db.prepared import Prepared
 from adsteward.errors import Unavailable
 
@@ -59,6 +60,7 @@ class Database:
                 **json,
             )
         self._kept = _Kept(self._engine)
+        self._jots = Jots(self.write)
         # SQLite has one writer at a time; queueing here is cheaper than waiting on its lock.
         self._threads = ThreadPoolExecutor(1 if self._embedded else POSTGRESQL_CONNECTIONS, "database")
 
@@ -108,12 +110,14 @@ class Database:
     async def jot(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Write with one small statement, for a note that need not outlast a power cut unless a later `write` does.
 
-        On SQLite it spares a thread and a sync, whenever nobody else is writing.
+        On SQLite it spares a thread and a sync whenever nobody else is writing, and shares them otherwise.
         """
-        if self._embedded and not (self.jobs or self._rehearsing):
+        if self._rehearsing or not self._embedded:
+            return await self.write(work, *args, **kwargs)
+        if not self.jobs:
             with suppress(OperationalError):  # another process holds the lock
                 return work(self._kept["jotter"], *args, **kwargs)
-        return await self.write(work, *args, **kwargs)
+        return await self._jots.add(lambda connection: work(connection, *args, **kwargs))
 
     def rehearsal(self) -> Self:
         """The same database, on which every write is rolled back, with the messages that it put in the outbox."""
