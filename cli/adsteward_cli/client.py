@@ -57,6 +57,11 @@ class Client:
             names = (item["name"] for item in session["workspaces"] if item["id"] == session["workspace_id"])
             click.secho(printable(f"[{next(names, '')}]"), dim=True, err=True)
 
+    def page_url(self, path: str) -> str:
+        """A page of the console, which may have another workspace open."""
+        workspace_id = self.workspace_id or self.call("GET", "/session")["workspace_id"]
+        return f"{self.url}{path}{'&' if '?' in path else '?'}workspace={workspace_id}"
+
     def call(self, method: str, path: str, body: object = None, fields: dict[str, Any] | None = None) -> Any:
         """`fields` are the query of a GET, or else a multipart form."""
         with self._request(method, path, json=body, fields=fields) as reply:

@@ -31,14 +31,29 @@ def ask(text: tuple[str, ...], chat: str, new: bool, workspace: str | None) -> N
             case {"type": "RUN_ERROR", "message": reason}:
                 raise Refused(reason)
     show("")
+    _show_views(client, views)
+
+
+def _show_views(client: Client, views: list[dict[str, Any]]) -> None:
+    """A kind that is not known here is left to the answer's text."""
     has_table = any(view["kind"] == "table" for view in views)
     for view in views:
-        if view["kind"] == "approval":
-            show(f"adsteward approvals approve {view['approval_id']}")
-        elif view["kind"] == "table":
-            _draw(view, view["columns"])
-        elif not has_table:
-            _draw(view, [view["x"], *view["series"]])
+        match view["kind"]:
+            case "approval":
+                show(f"adsteward approvals approve {view['approval_id']}{_workspace_flag(client)}")
+            case "table":
+                _draw(view, view["columns"])
+            case "line" | "bar" if not has_table:
+                _draw(view, [view["x"], *view["series"]])
+            case "link":
+                show(f"{view['label']}: {client.page_url(view['path'])}")
+            case "creatives":
+                for creative_id in view["creative_ids"]:
+                    show(client.page_url(f"/creatives/{creative_id}"))
+
+
+def _workspace_flag(client: Client) -> str:
+    return f" -w {client.workspace_id}" if client.workspace_id else ""
 
 
 def _draw(view: dict[str, Any], columns: list[dict[str, str]]) -> None:
