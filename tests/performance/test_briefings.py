@@ -239,10 +239,10 @@ async def test_the_tool_leads_with_the_figures_links_to_both_forms_and_offers_th
 
     result = await call(Role.OPERATOR)
 
-    first, *_, page = result.text.split("\n")
-    assert first.startswith("Daily brief, 2026-06-09. Spend 200.20 USD (0%), conversions 10 (0%)")
+    assert "http" not in result.text
+    assert result.text.startswith("Daily brief, 2026-06-09. Spend 200.20 USD (0%), conversions 10 (0%)")
     [listed] = (await wasteful.get("/briefings"))["items"]
-    assert page.endswith(f"{product.origin}/reports/{listed['id']}?workspace={wasteful.workspace_id}")
+    assert result.data["page"] == f"{product.origin}/reports/{listed['id']}?workspace={wasteful.workspace_id}"
     assert result.views[-1].path == f"/reports/{listed['id']}"
     assert (await wasteful.call("GET", result.data["xlsx"])).body.startswith(b"PK")
     assert result.offer.call.model_dump() == {

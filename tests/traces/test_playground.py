@@ -61,7 +61,8 @@ async def test_a_dry_run_shows_what_it_would_propose_and_leaves_only_its_trace(p
     assert turn.text.startswith("Dry run: nothing was proposed")
     assert ("600.00" in turn.text, turn.custom("view"), turn.outcome) == (True, [], "answered")
     assert "would call remember" in (await try_out(workspace, "ads", "remember that I report on Mondays")).text
-    assert "/reports/" in (await try_out(workspace, "ads", "weekly report for last week")).text
+    report = await try_out(workspace, "ads", "weekly report for last week")
+    assert report.custom("view")[-1]["path"].startswith("/reports/")
     shopping = await try_out(workspace, "shop", "a backpack under 100")
     assert shopping.custom("span")
 

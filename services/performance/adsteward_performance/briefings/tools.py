@@ -13,11 +13,10 @@ async def make_briefing(context: ToolContext, asked: composing.BriefingRequest) 
     briefing = await composing.make_on_request(context.runtime, context.caller, asked, language)
     page = f"{origin}/reports/{briefing.id}?workspace={context.caller.workspace.id}"
     xlsx = f"{origin}{API_PREFIX}/briefings/{briefing.id}/xlsx?language={language}"
-    link = Text(f"In full, and for Excel: {page}", f"完整内容和 Excel：{page}").to(language)
     views = [view for each in briefing.sections if each.topic in ("trend", "campaigns") for view in each.views]
     title = Text(f"{briefing.title}. ", f"{briefing.title}：").to(language)
     return ToolResult(
-        text=f"{title}{briefing.summary}\n{link}",
+        text=f"{title}{briefing.summary}",
         data={
             **briefing.model_dump(
                 mode="json", include={"title", "headline", "notes", "basis", "findings", "simulated"}
