@@ -30,3 +30,10 @@ async def test_a_lead_is_followed_up_won_counted_for_its_campaign_and_deleted(br
     await expect(page.get_by_text("No leads yet")).to_be_visible()
     await page.get_by_role("link", name="What buyers asked for").click()
     await expect(page.get_by_text("No requests yet")).to_be_visible()
+
+    await leave(workspace, shop, name="First")
+    await leave(workspace, shop, name="Second")
+    await go_to(page, "Leads")
+    await page.get_by_role("link", name="Second").click()
+    await page.get_by_role("link", name="Lead 1").click()
+    await expect(page.get_by_role("region", name="Contact")).to_contain_text("First")

@@ -45,14 +45,13 @@ async def test_a_bad_form_says_what_to_mend_and_makes_no_lead(workspace):
     assert (await workspace.get("/leads"))["items"] == []
 
 
-async def test_sending_again_makes_one_lead_and_a_stranger_cannot_change_its_contact(workspace):
+async def test_sending_again_makes_one_lead(workspace):
     visitor = await open_shop(workspace)
     jacket, draft = await add(workspace), await add(workspace, "Secret", status="draft")
     await visitor.land()
     form = FORM | {"product_ids": [jacket["id"], draft["id"]], "message": "Size M"}
     await asyncio.gather(*(visitor.call("POST", "/leads", form) for _ in range(2)))
-    await visitor.call("POST", "/leads", form | {"email": "Q@Example.com"})
-    await leave(workspace, visitor, name="Other", phone="+1-202-555-0142", wechat="intruder", message="Or L")
+    await visitor.call("POST", "/leads", form | {"email": "Q@Example.com", "message": "Or L"})
     [lead] = (await workspace.get("/leads"))["items"]
     contact = {"name": FORM["name"], "phone": "+12025550142", "email": "q@example.com", "wechat": ""}
     assert lead["private"] == {"contact": contact, "message": "Size M\n\nOr L", "notes": ""}
@@ -67,14 +66,27 @@ async def test_sending_again_makes_one_lead_and_a_stranger_cannot_change_its_con
     assert not any(word in str(notice) for word in ("Quillon", "2025550142", "Size M"))
 
 
-async def test_a_buyer_who_mistyped_anothers_number_gets_a_lead_of_their_own(workspace):
+async def test_another_visitor_with_the_same_details_changes_nothing_of_a_lead(any_product):
+    merchant, neighbour = await any_product.workspace(), await any_product.workspace()
+    shop, hat = await open_shop(merchant), await add(merchant, "Hat")
+    await leave(neighbour, await open_shop(neighbour))
+    first, _ = await leave(merchant, shop, message="Size M")
+    said = {"wechat": "someone_else", "message": "Cancel that", "product_ids": [hat["id"]]}
+    second, _ = await leave(merchant, shop, phone="+1-202-555-0142", **said)
+    assert await merchant.get(f"/leads/{first['id']}") == first | {"same_contact": [second["id"]]}
+    assert (first["same_contact"], second["same_contact"]) == ([], [first["id"]])
+    assert (second["private"]["message"], second["private"]["contact"]["wechat"]) == ("Cancel that", "someone_else")
+
+
+async def test_a_buyer_who_corrects_a_mistyped_number_is_no_longer_tied_to_its_owner(workspace):
     visitor = await open_shop(workspace)
     await leave(workspace, visitor)
     await visitor.land()
     for phone in (FORM["phone"], "+1 202 555 0143"):
         await visitor.call("POST", "/leads", FORM | {"phone": phone})
     leads = (await workspace.get("/leads"))["items"]
-    assert [each["private"]["contact"]["phone"] for each in leads] == ["+12025550143", "+12025550142"]
+    found = [(each["private"]["contact"]["phone"], each["same_contact"]) for each in leads]
+    assert found == [("+12025550143", []), ("+12025550142", [])]
 
 
 async def test_a_flood_of_forms_is_refused(product, workspace, monkeypatch):

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, RowMapping, select
+from sqlalchemy import Connection, RowMapping, func, select
 
 from adsteward.errors import NotFound
 from adsteward.identity import Caller, Role
@@ -8,8 +8,10 @@ from adsteward.schemas import Page, PageRequest
 from adsteward.vault import Vault
 from adsteward_campaigns.queries import list_campaigns
 from adsteward_shop.catalog.queries import Product, find_products
-from adsteward_shop.leads.tables import leads
+from adsteward_shop.leads.tables import VISITOR, lead_keys, leads
 from adsteward_shop.leads.types import Lead, LeadFilter, LeadProduct, Private
+
+MOST_WITH_SAME_CONTACT = 5
 
 
 def get_row(connection: Connection, workspace_id: str, lead_id: str) -> RowMapping:
@@ -49,16 +51,36 @@ def _product(product: Product) -> LeadProduct:
     return LeadProduct.model_validate(dict(product) | {"price_varies": varies, "available": available})
 
 
+def _with_same_contact(connection: Connection, lead_ids: Sequence[str]) -> dict[str, list[str]]:
+    """A contact detail's key is made with its workspace, so it matches in no other."""
+    own = select(lead_keys).where(lead_keys.c.lead_id.in_(lead_ids), lead_keys.c.kind != VISITOR).subquery()
+    place = func.row_number().over(partition_by=lead_keys.c.key, order_by=lead_keys.c.lead_id.desc())
+    others = select(lead_keys, place.label("place")).where(lead_keys.c.key.in_(select(own.c.key))).subquery()
+    pairs = (
+        select(own.c.lead_id, others.c.lead_id)
+        .join(others, others.c.key == own.c.key)
+        .where(others.c.lead_id != own.c.lead_id, others.c.place <= MOST_WITH_SAME_CONTACT + 1)
+        .distinct()
+        .order_by(others.c.lead_id.desc())
+    )
+    found: dict[str, list[str]] = {lead_id: [] for lead_id in lead_ids}
+    for lead_id, other_id in connection.execute(pairs):
+        found[lead_id].append(other_id)
+    return {lead_id: ids[:MOST_WITH_SAME_CONTACT] for lead_id, ids in found.items()}
+
+
 def _shown(connection: Connection, vault: Vault, caller: Caller, rows: Sequence[RowMapping]) -> list[Lead]:
     workspace = caller.workspace
     names = {each.id: each.name for each in list_campaigns(connection, workspace.id)}
     product_ids = list({id_ for row in rows for id_ in row["product_ids"]})
     products = {each.id: _product(each) for each in find_products(connection, workspace.id, product_ids)}
+    same_contact = _with_same_contact(connection, [row["id"] for row in rows])
     return [
         Lead.model_validate(
             {
                 **row,
                 "private": private_of(vault, row) if caller.role.covers(Role.OPERATOR) else None,
+                "same_contact": same_contact[row["id"]],
                 "products": [products[id_] for id_ in row["product_ids"] if id_ in products],
                 "campaign_name": names.get(row["campaign_id"]),
                 "simulated": workspace.demo,

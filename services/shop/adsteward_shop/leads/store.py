@@ -12,12 +12,9 @@ from adsteward.runtime import Runtime
 from adsteward.wire.v1.erasure_pb2 import ErasureRequested
 from adsteward.wire.v1.leads_pb2 import LeadRestated
 from adsteward_shop.leads.queries import get_row, private_of
-from adsteward_shop.leads.tables import lead_keys, leads
+from adsteward_shop.leads.tables import VISITOR, lead_keys, leads
 from adsteward_shop.leads.types import LeadChange, Status
 from adsteward_shop.needs.keeping import forget_visitor
-
-VISITOR = "visitor"
-"""The kind of key that is a visitor's id."""
 
 
 def change(connection: Connection, runtime: Runtime, workspace_id: str, lead_id: str, wanted: LeadChange) -> None:

@@ -31,7 +31,10 @@ leads = Table(
     Index(None, "workspace_id", "id"),
 )
 
-# What a buyer is known again by: each visitor id, and a keyed hash of each way to reach them.
+VISITOR = "visitor"
+"""The kind of key that is a visitor's id."""
+
+# The visitors who wrote in a lead, and a keyed hash of each way to reach its buyer.
 lead_keys = Table(
     "lead_keys",
     metadata,

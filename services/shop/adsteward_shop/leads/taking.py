@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Connection, RowMapping, insert, select, update
+from sqlalchemy import Connection, RowMapping, delete, insert, select, update
 
 from adsteward.db.database import insert_all_new, lock
 from adsteward.identity import Caller
@@ -19,8 +19,8 @@ from adsteward_memory.queries import ChatKey, recent_turns
 from adsteward_shop.catalog.queries import Product, find_products
 from adsteward_shop.leads.contacts import contact_of
 from adsteward_shop.leads.queries import get_row, private_of
-from adsteward_shop.leads.store import VISITOR, restate
-from adsteward_shop.leads.tables import lead_keys, leads
+from adsteward_shop.leads.store import restate
+from adsteward_shop.leads.tables import VISITOR, lead_keys, leads
 from adsteward_shop.leads.types import MAX_MESSAGE, MOST_PRODUCTS, OPEN, Contact, Device, LeadForm, LeadNeed, Private
 from adsteward_shop.needs.queries import latest_need
 from adsteward_shop.storefront.access import no_visitor
@@ -54,34 +54,38 @@ async def take(runtime: Runtime, visitor: Caller, form: LeadForm, language: Lang
 
 
 def keep(connection: Connection, runtime: Runtime, enquiry: Enquiry, *, notify: bool = True) -> str:
-    """A buyer who has an open lead, or one from this visit, gets no second one."""
+    """A visitor who has an open lead, or one from this visit, gets no second one.
+
+    Contact details never lead to another visitor's lead: anyone may know a phone number.
+    """
     workspace_id = enquiry.visitor.workspace.id
     lock(connection, f"leads:{workspace_id}")
     products = [each for each in find_products(connection, workspace_id, enquiry.product_ids) if each.public]
-    keys = {VISITOR: enquiry.visitor.user_id} | {
-        kind: runtime.vault.fingerprint(f"lead:{workspace_id}:{kind}:{detail.casefold()}")
-        for kind, detail in enquiry.contact.ways.items()
-    }
-    # Their id finds only a lead of their own. Else one mistyped digit would tie them to a stranger's for good.
-    is_known = (lead_keys.c.kind != VISITOR) | (leads.c.visitor_id == enquiry.visitor.user_id)
-    known = (
+    own = (
         select(leads)
         .join(lead_keys, lead_keys.c.lead_id == leads.c.id)
         .where(
-            lead_keys.c.key.in_(keys.values()),
-            is_known,
+            lead_keys.c.key == enquiry.visitor.user_id,
+            leads.c.visitor_id == enquiry.visitor.user_id,
             leads.c.status.in_(OPEN) | (leads.c.visit_id == enquiry.visit.id),
         )
     )
-    own_first = known.order_by((leads.c.visitor_id == enquiry.visitor.user_id).desc(), leads.c.id.desc())
-    if row := connection.execute(own_first.limit(1)).mappings().first():
+    if row := connection.execute(own.order_by(leads.c.id.desc()).limit(1)).mappings().first():
         _add_to(connection, runtime, row, enquiry, products)
     else:
         row = _open(connection, runtime, enquiry, products, notify)
-    if row["visitor_id"] != enquiry.visitor.user_id:
-        keys = {VISITOR: keys[VISITOR]}
-    insert_all_new(connection, lead_keys, [{"lead_id": row["id"], "kind": k, "key": key} for k, key in keys.items()])
+    _note_keys(connection, runtime, get_row(connection, workspace_id, row["id"]))
     return str(row["id"])
+
+
+def _note_keys(connection: Connection, runtime: Runtime, row: RowMapping) -> None:
+    """A detail that the buyer has corrected no longer counts as theirs."""
+    keys = {VISITOR: row["visitor_id"]} | {
+        kind: runtime.vault.fingerprint(f"lead:{row['workspace_id']}:{kind}:{detail.casefold()}")
+        for kind, detail in private_of(runtime.vault, row).contact.ways.items()
+    }
+    connection.execute(delete(lead_keys).where(lead_keys.c.lead_id == row["id"], lead_keys.c.kind != VISITOR))
+    insert_all_new(connection, lead_keys, [{"lead_id": row["id"], "kind": k, "key": key} for k, key in keys.items()])
 
 
 def _open(
@@ -119,10 +123,8 @@ def _open(
 def _add_to(
     connection: Connection, runtime: Runtime, row: RowMapping, enquiry: Enquiry, products: Sequence[Product]
 ) -> None:
-    """Only the visitor who gave the contact details can correct them, since anyone may know a phone number."""
     private = private_of(runtime.vault, row)
-    if row["visitor_id"] == enquiry.visitor.user_id:
-        private.contact = Contact(**private.contact.ways | enquiry.contact.ways, name=enquiry.contact.name)
+    private.contact = Contact(**private.contact.ways | enquiry.contact.ways, name=enquiry.contact.name)
     if enquiry.message not in private.message:
         private.message = f"{private.message}\n\n{enquiry.message}".strip()[: 5 * MAX_MESSAGE]
     product_ids = dict.fromkeys([*(each.id for each in products), *row["product_ids"]])

@@ -84,6 +84,8 @@ class Lead(Reply):
     """Its campaign's, so that the value compares with the spend. With no campaign, the workspace's."""
     private: Private | None
     """Null for a viewer."""
+    same_contact: list[str]
+    """The latest other leads that give one of its contact details. Nothing proves that one person left them."""
     language: Language
     need: LeadNeed | None
     products: list[LeadProduct]

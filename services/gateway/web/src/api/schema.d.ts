@@ -389,7 +389,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Revoke Token */
+        /**
+         * Revoke Token
+         * @description A token with the viewer role can revoke only itself.
+         */
         delete: operations["revoke_token"];
         options?: never;
         head?: never;
@@ -8074,6 +8077,11 @@ export interface components {
             currency: string;
             /** @description Null for a viewer. */
             private: components["schemas"]["Private"] | null;
+            /**
+             * Same Contact
+             * @description The latest other leads that give one of its contact details. Nothing proves that one person left them.
+             */
+            same_contact: string[];
             /**
              * Language
              * @enum {string}

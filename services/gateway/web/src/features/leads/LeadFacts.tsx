@@ -23,6 +23,16 @@ export function ContactPanel({ lead }: { lead: Lead }) {
           <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs">
             {WAYS.map((way) => contact[way] && <CopyField key={way} label={t.ways[way]} value={contact[way]} />)}
           </SimpleGrid>
+          {lead.same_contact.length > 0 && (
+            <Text size="sm" c="dimmed">
+              {t.sameContact}
+              {lead.same_contact.map((id, position) => (
+                <Anchor key={id} component={Link} to={`/leads/${id}`} inherit ml="xs">
+                  {t.otherLead(position + 1)}
+                </Anchor>
+              ))}
+            </Text>
+          )}
         </Stack>
       ) : (
         <Text size="sm" c="dimmed">
