@@ -108,6 +108,17 @@ async def test_a_workspace_keeps_an_owner_and_a_former_owners_invitations_lapse(
     assert (await successor.get("/invitations"))["items"] == []
 
 
+async def test_a_viewer_erases_when_signed_in_and_their_token_can_end_only_itself(product, workspace):
+    viewer = await workspace.add_member("viewer")
+    own, other = [await viewer.post("/tokens", {"name": name, "role": "viewer"}) for name in ("own", "other")]
+    program = Client(product.origin, own["token"])
+    memory = await viewer.post("/memories", {"text": "We sell tea"})
+    for path in (f"/memories/{memory['id']}", f"/tokens/{other['id']}"):
+        assert [(await each.call("DELETE", path)).status for each in (program, viewer)] == [403, 204]
+    assert (await program.call("DELETE", f"/tokens/{own['id']}")).status == 204
+    assert (await program.call("GET", "/session")).status == 401
+
+
 async def test_a_session_chooses_among_its_own_workspaces_and_a_token_has_just_one(any_product, owner):
     person, stranger = await any_product.session(owner), await any_product.workspace()
     second = await person.post("/workspaces", {"name": "二店", "currency": "cny", "timezone": "Asia/Shanghai"})

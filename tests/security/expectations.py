@@ -32,6 +32,8 @@ class Call:
     _: KW_ONLY
     private: bool = False
     """Whether other members, owners too, are strangers to it."""
+    destroys: bool = False
+    """Whether a viewer must sign in for it, since a viewer's token is refused."""
     ignores: bool = False
     """Whether a stranger's call succeeds as if the ids named nothing, where others are refused."""
     ids: dict | None = None
@@ -88,7 +90,7 @@ GATEWAY = [
     Call("DELETE /session", PERSON),
     *reads(VIEWER, "/session", "/members", "/status"),
     Call("GET /tokens", VIEWER, private=True),
-    Call("DELETE /tokens/{token_id}", VIEWER, private=True),
+    Call("DELETE /tokens/{token_id}", VIEWER, private=True, destroys=True),
     Call("PATCH /workspace", OWNER, {"name": "Renamed"}),
     Call("PATCH /members/{user_id}", OWNER, {"role": "operator"}),
     Call("DELETE /members/{user_id}", OWNER),
@@ -109,7 +111,7 @@ CONVERSATION = [
     Call("PATCH /chats/{chat_id}", VIEWER, {"pinned": True}, private=True),
     Call("POST /agent", VIEWER, run_input("what do you remember about me?", "{chat_id}"), private=True, ignores=True),
     Call("POST /memories", VIEWER, {"text": "I like tea"}, private=True),
-    Call("PATCH /memories/{memory_id}", VIEWER, {"text": "I like coffee"}, private=True),
+    Call("PATCH /memories/{memory_id}", VIEWER, {"text": "I like coffee"}, private=True, destroys=True),
     Call("PUT /traces/{turn_id}/rating", VIEWER, {"rating": "up"}, private=True),
     *reads(VIEWER, "/skills", "/documents", "/documents/{document_id}", "/knowledge/types", "/playground/agents"),
     Call("POST /playground/agents/{agent_id}/run", VIEWER, run_input("list my campaigns"), ignores=True),
@@ -125,10 +127,11 @@ CONVERSATION = [
     Call("PUT /datasets/samples/{sample_id}", OPERATOR, {"revision": 0, "system": "Be brief."}, private=True),
     Call("POST /datasets/judgements", OPERATOR, {"ids": ["{sample_id}"]}, private=True),
     Call("DELETE /datasets/samples/{sample_id}", OPERATOR, private=True),
-    Call("DELETE /memories/{memory_id}", VIEWER, private=True),
-    Call("DELETE /chats/{chat_id}", VIEWER, private=True, ignores=True),  # each user has their own of that id
+    Call("DELETE /memories/{memory_id}", VIEWER, private=True, destroys=True),
+    # Each user has their own chat of that id.
+    Call("DELETE /chats/{chat_id}", VIEWER, private=True, destroys=True, ignores=True),
 ]
-ERASURE = Call("POST /erasures", VIEWER, {"memories": True, "chats": True}, private=True)
+ERASURE = Call("POST /erasures", VIEWER, {"memories": True, "chats": True}, private=True, destroys=True)
 """The last of all, since it takes what the others need."""
 
 APPROVAL = [

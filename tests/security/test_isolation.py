@@ -124,6 +124,8 @@ async def test_a_weaker_role_and_a_weaker_token_are_refused(world, findings):
             if call.who in BELOW:
                 for client in (world.members[BELOW[call.who]], world.tokens[Role.VIEWER]):
                     findings.expect(call, await request(world, call, client), [403])
+            elif call.destroys:
+                findings.expect(call, await request(world, call, world.tokens[Role.VIEWER]), [403])
             elif call.who in (PERSON, SIGNER):
                 findings.expect(call, await request(world, call, world.owner), [403 if call.who == PERSON else 401])
     findings.are_none(changed)
@@ -288,6 +290,6 @@ async def rightly(world, call, findings):
         await call.after(world)
     nobody = Client(world.product.origin)
     others = {ANYONE: nobody, PUBLIC: nobody, SIGNER: nobody, VISITOR: world.visitor, PERSON: world.person}
-    reply = await request(world, call, (world.tokens | others)[call.who])
+    reply = await request(world, call, (world.tokens | others)[Role.OPERATOR if call.destroys else call.who])
     findings.expect(call, reply, [call.gives] if call.gives else range(200, 400), ())
     return reply

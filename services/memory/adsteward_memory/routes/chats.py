@@ -8,6 +8,7 @@ from adsteward.text import Name
 from adsteward.web import AppRuntime, Paging, Viewer
 from adsteward.wire.v1.erasure_pb2 import ChatDeleted
 from adsteward_memory import queries, transcripts, window
+from adsteward_memory.routes.access import Eraser
 from adsteward_memory.types import Chat, ChatKey, StoredTurn
 
 router = APIRouter(tags=["chats"])
@@ -46,7 +47,7 @@ async def edit_chat(runtime: AppRuntime, caller: Viewer, chat_id: str, body: Cha
 
 
 @router.delete("/chats/{chat_id}", status_code=204)
-async def delete_chat(runtime: AppRuntime, caller: Viewer, chat_id: str) -> None:
+async def delete_chat(runtime: AppRuntime, caller: Eraser, chat_id: str) -> None:
     """Its traces go too. Approvals that it proposed stay."""
     key = ChatKey.of(caller, chat_id)
     await window.drop(runtime, key)

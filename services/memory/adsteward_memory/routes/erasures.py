@@ -6,6 +6,7 @@ from adsteward.schemas import Body
 from adsteward.text import Language
 from adsteward.web import AppRuntime, PreferredLanguage, Viewer
 from adsteward_memory import erasing, queries
+from adsteward_memory.routes.access import Eraser
 from adsteward_memory.types import Erasure, own_scope
 
 router = APIRouter(tags=["erasures"])
@@ -22,7 +23,7 @@ class ErasureReport(Erasure):
 
 
 @router.post("/erasures", status_code=201)
-async def erase(runtime: AppRuntime, caller: Viewer, language: PreferredLanguage, body: ErasureOrder) -> ErasureReport:
+async def erase(runtime: AppRuntime, caller: Eraser, language: PreferredLanguage, body: ErasureOrder) -> ErasureReport:
     """It can't be undone. The reply waits a few seconds for it to complete; if a store is down, it completes later."""
     return _reported(await erasing.request(runtime, own_scope(caller), body.memories, body.chats), language)
 

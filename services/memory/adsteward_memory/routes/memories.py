@@ -9,6 +9,7 @@ from adsteward.search import indexing
 from adsteward.search.finding import MAX_QUERY_CHARACTERS
 from adsteward.web import AppRuntime, Paging, Viewer
 from adsteward_memory import queries, remembering
+from adsteward_memory.routes.access import Eraser
 from adsteward_memory.types import MEMORIES, Memory, MemoryText, own_scope
 
 router = APIRouter(tags=["memories"])
@@ -42,12 +43,12 @@ async def add_memory(runtime: AppRuntime, caller: Viewer, body: MemoryBody) -> M
 
 
 @router.patch("/memories/{memory_id}")
-async def edit_memory(runtime: AppRuntime, caller: Viewer, memory_id: str, body: MemoryBody) -> Memory:
+async def edit_memory(runtime: AppRuntime, caller: Eraser, memory_id: str, body: MemoryBody) -> Memory:
     memory = await runtime.db.write(remembering.edit, own_scope(caller), memory_id, body.text, runtime.now())
     await indexing.index_now(runtime, MEMORIES, own_scope(caller), memory.id)
     return memory
 
 
 @router.delete("/memories/{memory_id}", status_code=204)
-async def delete_memory(runtime: AppRuntime, caller: Viewer, memory_id: str) -> None:
+async def delete_memory(runtime: AppRuntime, caller: Eraser, memory_id: str) -> None:
     await runtime.db.write(remembering.forget, own_scope(caller), memory_id)
