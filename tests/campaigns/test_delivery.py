@@ -1,5 +1,5 @@
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
@@ -12,7 +12,7 @@ from adsteward_campaigns.delivery.tools import TOOLS
 from adsteward_campaigns.platforms.types import Node
 from adsteward_campaigns.types import Mirrored
 from tests.support.accounts import connect
-from tests.support.api import create, set_status
+from tests.support.api import create, eventually, set_status
 from tests.support.platforms import mock_of
 from tests.support.tools import call_tool
 
@@ -79,6 +79,20 @@ async def test_a_platforms_review_result_reaches_the_answer(product, workspace):
     whole = await workspace.get("/analysis/delivery")
     assert whole["text"].startswith("Campaigns switched on: 2. Unable to spend: 1. Held back: 0.")
     assert {each["campaign_id"] for each in whole["obstacles"]} == {"c1"}
+
+
+@pytest.mark.parametrize("spend", [490, 120])
+async def test_an_answer_gives_the_daily_spend_once(product, workspace, spend):
+    await workspace.apply(create("Brand", 500))
+    today = product.runtime.now().date()
+    rows = [{"date": str(today - timedelta(days=age)), "campaign_id": "c1", "spend": spend} for age in range(1, 8)]
+    await workspace.apply(set_status("active"))
+    await workspace.post("/performance", {"rows": rows})
+
+    async def mentions():
+        return (await workspace.get("/analysis/delivery", campaign_id="c1"))["text"].count(f"{spend}.00 USD")
+
+    assert await eventually(mentions) == 1
 
 
 async def test_local_and_imported_campaigns_say_why_little_is_known(product, workspace):

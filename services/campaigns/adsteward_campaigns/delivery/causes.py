@@ -25,6 +25,8 @@ class Cause:
     text: Text
     stops: bool
     """Whether nothing can be spent. If not, it only holds spend back."""
+    gives_spend: bool = False
+    """Whether its text has the daily spend."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def _money(campaign: Mirrored, items: Sequence[Mirrored], recent: Recent, curren
             f"It spends {spent} a day of its {whole} budget, so the budget is the limit.",
             f"日均消耗 {spent}，日预算 {whole}，预算已基本用完。",
         )
-        yield Cause(used, stops=False)
+        yield Cause(used, stops=False, gives_spend=True)
         return
     if (others := campaign.node.budget_campaigns - 1) > 0:
         shared = Text(f"It shares its budget with {others} more.", f"它与另外 {others} 个计划共用预算。")

@@ -123,6 +123,8 @@ def _one(campaign: Campaign, causes: list[Cause] | None, recent: Recent) -> list
             Text(f"Nothing on record stops {campaign.label}.", f"没有发现阻止 {campaign.label} 投放的原因。"),
             _NOTHING_FOUND,
         ]
+    if any(cause.gives_spend for cause in causes or []):
+        return told
     if recent.daily_spend is None:
         return [*told, Text(f"It has no figures for the last {DAYS} days.", f"最近 {DAYS} 天没有它的数据。")]
     spent = Money(recent.daily_spend, campaign.currency)
