@@ -35,6 +35,8 @@ async def test_a_promotion_is_previewed_approved_discussed_and_undone(browsers, 
     await expect(page.get_by_role("link", name="See the change that this undoes")).to_be_visible()
     [undo] = await workspace.pending()
     assert undo["changes"][0]["daily_budget"] == "500.00"
+    undone = page.get_by_role("link", name="What it undoes")
+    await expect(undone).to_have_attribute("href", f"/approvals/{undo['undoes']}")
 
 
 async def test_a_long_batch_is_folded_and_an_owner_sets_a_cap(browsers, product, workspace):

@@ -4,6 +4,12 @@ from playwright.async_api import expect
 from tests.console.browsing import MARKUP, PHONE, button, fits_the_screen, go_to, say, stock
 from tests.support.api import set_budget
 
+BROKEN_AMOUNTS = r"""[...document.querySelectorAll("td")].filter(cell => {
+    const text = new Range();
+    text.selectNodeContents(cell);
+    const lines = new Set([...text.getClientRects()].map(box => Math.round(box.bottom / 10)));
+    return !cell.children.length && /^[\d,.]+\sUSD$/.test(cell.textContent) && lines.size > 1;
+}).map(cell => cell.textContent)"""
 # As the back button does it, which is several times faster than loading each page anew.
 NAVIGATE = "path => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')); }"
 SETTINGS = ["account", "workspace", "members", "approvals", "tokens", "channels", "ingestion"]
@@ -33,6 +39,7 @@ async def test_every_page_loads_cleanly_and_fits_the_screen(browsers, product, w
         await expect(page.get_by_role("heading", level=1)).to_be_visible()
         await expect(page.locator(".mantine-Skeleton-root")).to_have_count(0)
         assert await fits_the_screen(page), path
+        assert await page.evaluate(BROKEN_AMOUNTS) == [], path
 
 
 async def test_a_campaign_name_made_of_html_stays_text(browsers, product, workspace):

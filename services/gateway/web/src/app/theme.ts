@@ -58,6 +58,7 @@ export const theme = createTheme({
     Badge: {
       defaultProps: { variant: "light", radius: "sm", tt: "none", fw: 600, fz: 12, lts: 0, px: 7, flex: "none" },
     },
+    Checkbox: { defaultProps: { radius: "sm" } },
     InputWrapper: {
       defaultProps: { withAsterisk: false, inputWrapperOrder: ["label", "input", "description", "error"] },
     },

@@ -1,4 +1,4 @@
-import { Button, Paper } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { Plug } from "lucide-react";
 import { useState } from "react";
 import { useHasRole, useWorkspace } from "~/session/context";
@@ -7,6 +7,7 @@ import { Empty } from "~/ui/Empty";
 import { ErrorAlert } from "~/ui/errors";
 import { Loaded, Placeholder } from "~/ui/Loaded";
 import { Page } from "~/ui/Page";
+import { Panel } from "~/ui/Panel";
 import { AccountCard } from "./AccountCard";
 import { ChooseAccounts } from "./ChooseAccounts";
 import { ConnectDialog } from "./ConnectDialog";
@@ -47,11 +48,11 @@ export default function AccountsPage() {
           items.length ? (
             items.map((each) => <AccountCard key={each.id} account={each} onReconnect={() => connect(each)} />)
           ) : (
-            <Paper>
+            <Panel>
               <Empty icon={Plug} title={t.none} hint={hint}>
                 {demo && <NewWorkspaceButton />}
               </Empty>
-            </Paper>
+            </Panel>
           )
         }
       </Loaded>

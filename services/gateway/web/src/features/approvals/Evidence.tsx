@@ -33,7 +33,7 @@ export function Evidence({ approval: { evidence } }: { approval: Approval }) {
             <Table.Tbody>
               {evidence.campaigns.map((row) => (
                 <Table.Tr key={row.campaign_id}>
-                  <Table.Td>{row.name}</Table.Td>
+                  <Table.Td miw={130}>{row.name}</Table.Td>
                   {COLUMNS.map(([name, kind]) => (
                     <Table.Td key={name} ta="right" className="figures">
                       {format.value(row[name], kind, row.currency)}

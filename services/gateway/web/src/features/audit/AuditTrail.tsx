@@ -42,7 +42,7 @@ export function AuditTrail({ filter, version }: { filter: AuditFilter; version?:
 function Entry({ entry, alone }: { entry: Schemas["AuditEntry"]; alone: boolean }) {
   const t = useMessages();
   const format = useFormat();
-  const { title, changes, ...rest } = entry.details;
+  const { title, changes, undoes, ...rest } = entry.details;
   const changed = alone ? ((changes ?? []) as Changed[]) : [];
   const details = Object.entries(rest).flatMap(([key, value]) => {
     if (value == null) return [];
@@ -66,6 +66,11 @@ function Entry({ entry, alone }: { entry: Schemas["AuditEntry"]; alone: boolean 
         {alone && entry.approval_id && (
           <Anchor component={Link} to={`/approvals/${entry.approval_id}`} inherit ml="xs">
             {t.approval}
+          </Anchor>
+        )}
+        {typeof undoes === "string" && (
+          <Anchor component={Link} to={`/approvals/${undoes}`} inherit ml="xs">
+            {t.keys.undoes}
           </Anchor>
         )}
       </Text>

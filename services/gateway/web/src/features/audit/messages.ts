@@ -45,7 +45,7 @@ export const useMessages = catalog({
       account_id: "Account id",
       votes: "Approvals",
       needed: "Needed",
-      undoes: "Undoes",
+      undoes: "What it undoes",
       mandate_id: "Mandate",
       run_at: "Runs at",
       revert_at: "Reverts at",

@@ -27,7 +27,7 @@ export function Erase() {
         <Checkbox.Group value={chosen} onChange={setChosen}>
           <Stack gap="sm">
             {PARTS.map((part) => (
-              <Checkbox key={part} value={part} radius="sm" {...t.parts[part]} />
+              <Checkbox key={part} value={part} {...t.parts[part]} />
             ))}
           </Stack>
         </Checkbox.Group>

@@ -79,7 +79,9 @@ export default function ProfitPage() {
               <Empty icon={ShoppingBag} {...t.empty}>
                 {demo ? (
                   <>
-                    <Text size="sm">{t.notInDemo}</Text>
+                    <Text size="sm" maw={400} mb="xs">
+                      {t.notInDemo}
+                    </Text>
                     <NewWorkspaceButton />
                   </>
                 ) : (

@@ -24,6 +24,7 @@ export default function StatusPage() {
       <Loaded query={status.error ? { ...status, data: undefined } : status}>
         {({ stores, models, embedding_state, embedding_reason, dead_letters, version }) => (
           <>
+            {isOwner && dead_letters > 0 && <DeadLetters count={dead_letters} />}
             <Panel title={t.stores} flush>
               {stores.map(({ purpose, engine, location, available }) => (
                 <Row
@@ -55,7 +56,6 @@ export default function StatusPage() {
                 <Badge color="gray">{version}</Badge>
               </Row>
             </Panel>
-            {isOwner && dead_letters > 0 && <DeadLetters count={dead_letters} />}
           </>
         )}
       </Loaded>

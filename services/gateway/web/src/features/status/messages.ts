@@ -51,9 +51,9 @@ export const useMessages = catalog({
     deadLetters: "Dead letters",
     deadLettersHint: "Messages of this workspace that could not be handled.",
     letters: {
-      description: "Once its cause is mended, replay a message to the service that could not handle it.",
-      title: (service: string, message: string) => `${message} for ${service}`,
-      unreadable: "Unreadable message",
+      description: "Work that was given up after several tries. Replay it once the cause is mended.",
+      title: (service: string, message: string) => `The ${service} service could not handle ${message}`,
+      unreadable: "an unreadable message",
       approval: "Open the approval",
       cannotReplay: (why: string) => `It can't be replayed. ${why}`,
       replay: "Replay",
@@ -101,8 +101,8 @@ export const useMessages = catalog({
     deadLetters: "死信",
     deadLettersHint: "本工作区中未能处理的消息。",
     letters: {
-      description: "排除原因后，可以把消息重新发给当时未能处理它的服务。",
-      title: (service, message) => `发给 ${service} 的 ${message}`,
+      description: "多次重试后仍未完成的工作。排除原因后可以重发。",
+      title: (service, message) => `${service} 服务未能处理：${message}`,
       unreadable: "无法解析的消息",
       approval: "查看审批",
       cannotReplay: (why) => `无法重发。${why}`,

@@ -93,10 +93,16 @@ function BestCreatives({ brief }: { brief: Brief }) {
           <Table.Tbody>
             {brief.best_creatives.map((past) => (
               <Table.Tr key={past.id}>
-                <Table.Td>{past.headline || past.id}</Table.Td>
-                <Table.Td ta="right">{format.value(past.impressions, "count")}</Table.Td>
-                <Table.Td ta="right">{format.value(past.ctr, "percent")}</Table.Td>
-                <Table.Td ta="right">{format.value(past.cpa, "money", past.currency)}</Table.Td>
+                <Table.Td miw={130}>{past.headline || past.id}</Table.Td>
+                <Table.Td ta="right" className="figures">
+                  {format.value(past.impressions, "count")}
+                </Table.Td>
+                <Table.Td ta="right" className="figures">
+                  {format.value(past.ctr, "percent")}
+                </Table.Td>
+                <Table.Td ta="right" className="figures">
+                  {format.value(past.cpa, "money", past.currency)}
+                </Table.Td>
               </Table.Tr>
             ))}
           </Table.Tbody>
