@@ -43,6 +43,7 @@ def test_a_newcomer_asks_approves_and_imports_from_the_command_line(here, tmp_pa
 
         (report := tmp_path / "meta.csv").write_text(REPORT)
         assert "My ads (EUR)" in here.output("import", report)
+        assert "[My ads (EUR)]" in here.run("approvals", "list").stderr
         assert "30.75 EUR" in here.output("ask", "spend in April 2026")
         assert "\x1b" not in here.output("ask", "list my campaigns")
         assert "simulated" in here.output("ask", "-w", "demo (simulated)", "spend yesterday")

@@ -26,9 +26,9 @@ def approvals() -> None:
 @workspace_option
 def list_approvals(everything: bool, workspace: str | None) -> None:
     """List what is waiting, latest first."""
-    page = Client.connect(workspace).call(
-        "GET", "/approvals", fields={"limit": 200} | ({} if everything else {"status": "pending"})
-    )
+    client = Client.connect(workspace)
+    client.name_workspace()
+    page = client.call("GET", "/approvals", fields={"limit": 200} | ({} if everything else {"status": "pending"}))
     show("\n\n".join(map(_describe, page["items"])) or "Nothing is waiting.")
     if page["next_cursor"]:
         show("\nThese are the latest 200.")
