@@ -97,6 +97,20 @@ def test_copy_from_the_inputs_fits_and_adds_no_offer(title, text, platform):
         assert not material.made_up(variant)
 
 
+@pytest.mark.parametrize(
+    ("wish", "lines"),
+    [
+        ("Winter jackets, 30% off this week. Free returns.", ("Winter jackets", "30% off this week")),
+        ("Hiking boots: 20% off, for members only", ("Hiking boots", "20% off, for members only")),
+        ("冬季新款加厚羽绒服，本周会员下单限时八折", ("冬季新款加厚羽绒服", "本周会员下单限时八折")),
+        ("30% off all jackets, for members only. New in.", ("New in", "30% off all jackets, for members only")),
+    ],
+)
+def test_an_offer_too_long_for_a_headline_goes_whole_beneath_it(wish, lines):
+    first, *_ = from_inputs(Material("en", None, [], wish)).variants
+    assert (first.headline, first.subline) == lines
+
+
 def test_a_past_ads_offer_is_not_repeated():
     material = Material("en", None, [], best_headlines=["40% off boots", "Made to last"])
     assert [each.headline for each in from_inputs(material).variants] == ["Made to last"]

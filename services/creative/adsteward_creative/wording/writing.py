@@ -21,6 +21,7 @@ VARIANTS = 4
 MODEL_SECONDS = 90
 
 _SENTENCE_END = re.compile(r"(?<=[。！？])|(?<=[.!?])\s+|\n")
+_CLAUSE_END = re.compile(r"[,:;] |[，：；]")
 _SCENE = Text("A bright, natural advertising photograph on this theme: {}", "一张明亮、自然的广告摄影作品，主题是：{}")
 
 
@@ -121,12 +122,23 @@ def _variants_of(passage: Passage, material: Material) -> Iterator[AdCopy]:
     if not offers.offers(title):
         title = limits.shortened(title, "headline", platform)
     title = title[:1].upper() + title[1:] if title.islower() else title
+    if not limits.fits(title, "headline", platform):
+        yield from _on_two_lines(title, _opening(sentences, "body", material), platform)
     for headline in filter(None, [title, *map(_bare, sentences)]):
         if limits.fits(headline, "headline", platform):
             others = [each for each in sentences if _bare(each) != headline]
             beneath = map(_bare, others if headline == title else [title, *others])
             subline = next((each for each in beneath if each and limits.fits(each, "subline", platform)), "")
             yield AdCopy(headline=headline, subline=subline, body=_opening(sentences, "body", material))
+
+
+def _on_two_lines(title: str, body: str, platform: str | None) -> Iterator[AdCopy]:
+    """The subject above, and the whole of its offer beneath, with any condition."""
+    subject, *rest = _CLAUSE_END.split(title, maxsplit=1)
+    offer = "".join(rest).strip()
+    fits = limits.fits(subject, "headline", platform) and limits.fits(offer, "subline", platform)
+    if fits and offer and subject.strip() and not offers.offers(subject):
+        yield AdCopy(headline=subject, subline=offer, body=body)
 
 
 def _opening(sentences: Sequence[str], field: CopyField, material: Material) -> str:
