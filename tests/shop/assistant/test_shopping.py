@@ -46,7 +46,7 @@ async def test_only_what_meets_the_need_is_shown(general, script, expected):
 async def test_nothing_that_fits_names_what_would_have_to_give(general):
     refused, widened = await talk(general, "red jackets under 100 | yes")
     assert titles(refused) == []
-    assert "If the budget can give: Storm Rain Jacket, 110.00 USD" in refused.text
+    assert "If you are flexible on the budget: Storm Rain Jacket, 110.00 USD" in refused.text
     assert titles(widened) == ["Storm Rain Jacket"]
     assert "Dome Tent would, but it is sold out" in (await talk(general, "do you sell tents?"))[0].text
 

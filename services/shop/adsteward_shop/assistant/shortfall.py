@@ -142,5 +142,6 @@ def _nearest(need: Need, found: list[Listing]) -> Product:
 def _offered(way: Way) -> Text:
     title, price = way.nearest.title, price_of(way.nearest)
     return Text(
-        f"• If {way.given_up.en} can give: {title}, {price.en}", f"• 如果放宽{way.given_up.zh}：{title}，{price.zh}"
+        f"• If you are flexible on {way.given_up.en}: {title}, {price.en}",
+        f"• 如果放宽{way.given_up.zh}：{title}，{price.zh}",
     )
