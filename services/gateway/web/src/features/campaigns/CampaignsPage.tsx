@@ -1,5 +1,5 @@
-import { Anchor, Group, Table, Text } from "@mantine/core";
-import { Megaphone } from "lucide-react";
+import { Anchor, Button, Group, Table, Text } from "@mantine/core";
+import { Megaphone, Plug } from "lucide-react";
 import { Link } from "react-router";
 import type { Schemas } from "~/api/client";
 import { ImportButton } from "~/features/imports/ImportButton";
@@ -7,7 +7,7 @@ import { METRIC_FORMATS, type Metric } from "~/features/performance/metrics";
 import { usePerformance, useRecentPeriod } from "~/features/performance/queries";
 import { useCommonMessages } from "~/i18n/common";
 import { useFormat } from "~/i18n/format";
-import { useWorkspace } from "~/session/context";
+import { useHasRole, useWorkspace } from "~/session/context";
 import { Empty } from "~/ui/Empty";
 import { ErrorAlert } from "~/ui/errors";
 import { LoadedList } from "~/ui/Loaded";
@@ -27,13 +27,21 @@ export default function CampaignsPage() {
   const t = useMessages();
   const common = useCommonMessages();
   const format = useFormat();
+  const isOwner = useHasRole("owner");
   const recent = useRecentPeriod(null);
   const figures = usePerformance(recent.data?.period, { campaignId: null }, "campaign");
   const figuresError = recent.error ?? figures.error;
   const byCampaign = new Map(figures.data?.rows.map((row) => [row.campaign_id, row]));
   const empty = (
     <Empty icon={Megaphone} {...t.empty}>
-      <ImportButton variant="default" />
+      <Group gap="xs" justify="center">
+        {isOwner && (
+          <Button component={Link} to="/accounts" variant="default" leftSection={<Plug />}>
+            {t.connect}
+          </Button>
+        )}
+        <ImportButton variant="default" />
+      </Group>
     </Empty>
   );
   return (

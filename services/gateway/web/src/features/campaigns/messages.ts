@@ -5,7 +5,8 @@ export const useMessages = catalog({
     title: "Campaigns",
     campaign: "Campaign",
     figuresFor: (period: string) => `Figures for ${period}`,
-    empty: { title: "No campaigns yet", hint: "Import a report from your ad platform, or propose a new campaign." },
+    empty: { title: "No campaigns yet", hint: "Connect an ad account, import a report, or propose a new campaign." },
+    connect: "Connect an ad account",
     dailyBudget: "Daily budget",
     readOnly: "Read-only",
     readOnlyHints: {
@@ -63,7 +64,8 @@ export const useMessages = catalog({
     title: "投放计划",
     campaign: "计划",
     figuresFor: (period) => `数据区间：${period}`,
-    empty: { title: "还没有投放计划", hint: "导入广告平台的报表，或新建一个计划。" },
+    empty: { title: "还没有投放计划", hint: "连接广告账户、导入报表，或新建一个计划。" },
+    connect: "连接广告账户",
     dailyBudget: "日预算",
     readOnly: "只读",
     readOnlyHints: {
