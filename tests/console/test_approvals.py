@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 from playwright.async_api import expect
@@ -31,6 +32,8 @@ async def test_a_promotion_is_previewed_approved_discussed_and_undone(browsers, 
 
     await button(page, "Approve").click()
     await expect(page.get_by_role("link", name="Revert", exact=True)).to_be_visible()
+    trail = page.get_by_role("region", name="Audit trail")
+    await expect(trail).to_contain_text(re.compile(r"Reverts at: \w{3} \d+, \d{4}"))
     await button(page, "Undo").click()
     await expect(page.get_by_role("link", name="See the change that this undoes")).to_be_visible()
     [undo] = await workspace.pending()

@@ -12,6 +12,7 @@ async def test_a_member_requests_uses_and_revokes_a_mandate(browsers, product, w
     await page.get_by_role("menuitem", name="Bounded changes").click()
     await button(page, "Send for approval").click()
     await expect(page.get_by_text("One step is at most 20%.")).to_be_visible()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Request for a mandate")
     [approval] = await workspace.pending()
     (await workspace.decide(approval["id"], "approve")).ok()
     await workspace.closed(approval["id"])

@@ -6,9 +6,9 @@ from tests.support.api import set_budget
 
 BROKEN_AMOUNTS = r"""[...document.querySelectorAll("td")].filter(cell => {
     const text = new Range();
-    text.selectNodeContents(cell);
+    text.selectNodeContents(cell.querySelector("div") ?? cell);
     const lines = new Set([...text.getClientRects()].map(box => Math.round(box.bottom / 10)));
-    return !cell.children.length && /^[\d,.]+\sUSD$/.test(cell.textContent) && lines.size > 1;
+    return /^[\d,.]+\sUSD$/.test(cell.textContent) && lines.size > 1;
 }).map(cell => cell.textContent)"""
 # As the back button does it, which is several times faster than loading each page anew.
 NAVIGATE = "path => { history.pushState(null, '', path); dispatchEvent(new PopStateEvent('popstate')); }"

@@ -14,7 +14,7 @@ import { useMessages } from "./messages";
 import type { Approval } from "./queries";
 import { ToolArguments } from "./ToolArguments";
 
-const FULLY_SHOWN_KINDS = ["set_budget", "call_tool"];
+const FULLY_SHOWN_KINDS = ["set_budget", "call_tool", "grant_mandate"];
 const LONG_VALUE = 60;
 
 const OUTCOME_COLORS = { executed: "teal", failed: "red", unknown: "orange" };
@@ -57,6 +57,8 @@ function Change({ change, outcome }: { change: Schemas["Preview"]; outcome?: App
       </Group>
       {change.kind === "call_tool" ? (
         <ToolArguments diff={change.diff} />
+      ) : change.kind === "grant_mandate" ? (
+        <Text className={classes.long}>{change.summary[language]}</Text>
       ) : change.kind === "bind_creative" ? (
         <BoundCreative change={change} />
       ) : (

@@ -12,6 +12,7 @@ import { LoadedList } from "~/ui/Loaded";
 import { useMessages } from "./messages";
 
 const CHANGES_SHOWN = 10;
+const MOMENTS = ["run_at", "revert_at", "backed_up_at"];
 
 export type AuditFilter = { approval_id?: string; campaign_id?: string; only_changes?: boolean };
 
@@ -46,7 +47,8 @@ function Entry({ entry, alone }: { entry: Schemas["AuditEntry"]; alone: boolean 
   const changed = alone ? ((changes ?? []) as Changed[]) : [];
   const details = Object.entries(rest).flatMap(([key, value]) => {
     if (value == null) return [];
-    const shown = typeof value === "object" ? JSON.stringify(value) : String(value);
+    const text = typeof value === "object" ? JSON.stringify(value) : String(value);
+    const shown = MOMENTS.includes(key) ? format.moment(text) : text;
     const said: Record<string, string> = t.details;
     return said[`${key}: ${shown}`] ?? `${nameOf(t.keys, key)}: ${shown}`;
   });
