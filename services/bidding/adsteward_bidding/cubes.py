@@ -90,14 +90,14 @@ def _by_campaign(
         rows = campaigns.rows(number)
         axes, places, kept, size = [], days[rows], np.ones(len(rows), bool), period.days
         for name, group in groups.items():
-            values = group.numbers[rows]
-            axis = _axis(name, {labels[name][each] for each in np.flatnonzero(np.bincount(values))})
-            place = np.array([axis.index(label) if label in axis else -1 for label in labels[name]])[values]
+            axis = _axis(name, {_label(name, value) for (value,) in group.keys_in(rows)})
+            place = np.array([axis.index(each) if each in axis else -1 for each in labels[name]])[group.numbers[rows]]
             axes.append(axis)
             places, kept, size = places * len(axis) + place, kept & (place >= 0), size * len(axis)
         if kept.any():
-            sums = np.array([np.bincount(places[kept], each[rows[kept]], size) for each in amounts], float)
-            currencies = frozenset(parts.currencies.keys[each][0] for each in np.unique(parts.currencies.numbers[rows]))
+            places, counted = places[kept], rows[kept]
+            sums = np.array([np.bincount(places, each[counted], size) for each in amounts], float)
+            currencies = frozenset(currency for (currency,) in parts.currencies.keys_in(rows))
             sums = sums.reshape(len(MEASURES), period.days, -1)
             if leads:
                 sums[RESULTS] = leads.shared_out(campaign_id, sums[SPEND], dict(zip(groups, axes, strict=True)))

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from zoneinfo import ZoneInfo
 
@@ -196,7 +196,8 @@ class _Records:
         if (on_platform := on_its_platform(controls, cells, grid)) is not None:
             grid = on_platform
             grids = grids if grids[-1].revision else [grid]
-        members = _members(cells, grid) if controls.in_house else {key_of(c): n for n, c in enumerate(cells)}
+        audiences = tuple(grid.audiences) or USUAL_AUDIENCES
+        members = _members(cells, audiences) if controls.in_house else {key_of(c): n for n, c in enumerate(cells)}
         budget = float(campaign.daily_budget) if campaign.daily_budget and campaign.id not in self._sharing else None
         first, last = np.flatnonzero(usable)[[0, -1]]
         sums = np.where(usable[:, None], figures.sums, 0)[:, first:]
@@ -250,8 +251,9 @@ def on_its_platform(controls: BidControls, cells: Sequence[Cell], stored: Grid) 
     return stored.model_copy(update={"multipliers": multipliers})
 
 
-def _members(cells: tuple[Cell, ...], grid: Grid) -> dict[str, int]:
-    whole = (grid.audiences or USUAL_AUDIENCES, DEVICES, DAYPARTS)
+@lru_cache(maxsize=64)
+def _members(cells: tuple[Cell, ...], audiences: tuple[str, ...]) -> Mapping[str, int]:
+    whole = (audiences, DEVICES, DAYPARTS)
     return {
         "/".join(member): number
         for number, cell in enumerate(cells)

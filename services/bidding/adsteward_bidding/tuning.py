@@ -75,7 +75,7 @@ class Tuner:
     def returns(self) -> tuple[Floats, Floats, Floats]:
         """For each cell, what a unit of spend brings at its present multiplier, and the interval's two ends."""
         worth, response, alpha = self.beliefs.worth, self.beliefs.response, self.case.alpha
-        mean = getattr(worth, self.measure) / worth.price * response.wins(alpha) / response.cost(alpha)
+        mean = getattr(worth, self.measure) / worth.price / response.paid(alpha)
         doubt = getattr(worth, f"{self.measure}_doubt")
         median = mean * np.exp(-(doubt**2) / 2)
         return mean, median * np.exp(-INTERVAL * doubt), median * np.exp(INTERVAL * doubt)

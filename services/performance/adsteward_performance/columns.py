@@ -171,6 +171,17 @@ class Groups:
     def keys(self) -> list[tuple[Any, ...]]:
         return list(zip(*(self.parts.table[name].take(self.firsts).to_pylist() for name in self.columns), strict=True))
 
+    def keys_in(self, rows: Indices) -> list[tuple[Any, ...]]:
+        return [self.keys[number] for number in np.flatnonzero(np.bincount(self.numbers[rows]))]
+
+    def places_in(self, others: "Groups") -> Indices:
+        """Each group's number among others of the same columns, or -1."""
+        keys = [each.parts.table.select(self.columns).take(each.firsts) for each in (others, self)]
+        both = Parts.joined(keys).grouped(*self.columns)
+        places = np.full(len(both), -1)
+        places[both.numbers[: len(others)]] = np.arange(len(others))
+        return places[both.numbers[len(others) :]]
+
     def split(self, by: "Groups") -> "Groups":
         return Groups(self.parts, self.columns + by.columns, *_numbered(self.numbers * len(by) + by.numbers))
 

@@ -58,9 +58,9 @@ class Beliefs:
 
     def outlook(self, alphas: Floats, aim: Aim) -> Outlook:
         """For one set of multipliers, or for each row of several."""
-        traffic, scales = self.demand.traffic, self.demand.scales
-        cost = self.response.cost(alphas) @ (traffic * self.worth.price)
-        result = self.response.wins(alphas) @ (traffic * getattr(self.worth, aim.measure))
+        shown, scales = self.response.wins(alphas) * self.demand.traffic, self.demand.scales
+        cost = (shown * self.response.paid(alphas)) @ self.worth.price
+        result = shown @ getattr(self.worth, aim.measure)
         served = np.minimum(scales, aim.budget / np.asarray(cost)[..., None]) @ self.demand.chances
         return Outlook(cost * served, result * served)
 
@@ -68,6 +68,7 @@ class Beliefs:
         """At the best bids, one more unit of spend returns the same in every cell. Only that return is searched for."""
         returns = getattr(self.worth, aim.measure) / self.worth.price
         options = np.clip(self.response.alpha_worth(_SCALES[:, None] * returns / np.median(returns)), low, high)
+        options = options[np.diff(options, axis=0, prepend=0).any(1)]  # the limits make most of them alike
         outlook = self.outlook(options, aim)
         on_target = outlook.result >= aim.least_return * outlook.spend
         merit = np.where(on_target, outlook.result, -1) if on_target.any() else outlook.result / outlook.spend

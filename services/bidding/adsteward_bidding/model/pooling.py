@@ -54,7 +54,7 @@ def pool_rates(events: Floats, exposure: Floats, prior: Prior) -> Estimate:
     for _ in range(NEWTON_STEPS):
         expected = exposure * np.exp(rates) + 1e-12
         # A step is cut short where a cell is far from its guess, since the full one would overshoot.
-        step = np.where(expected > 1, np.minimum(events / expected - 1, 1.5), events / expected - 1)
+        step = np.minimum(events / expected - 1, np.where(expected > 1, 1.5, np.inf))
         seen, before = rates + step, rates
         solution = _Solution(design, seen - level, expected)
         rates = solution.means + level
@@ -81,6 +81,7 @@ class _Design:
         self.terms = np.column_stack([np.ones(len(shared)), traits, shared])
         self.precision = np.ones((len(SPREADS), self.terms.shape[1]))
         self.precision[:, 1 + traits.shape[1] :] = 1 / ((1 - OWN_SHARE) * SPREADS[:, None] ** 2)
+        self.information = self.precision[:, :, None] * np.eye(self.terms.shape[1])
         self.own = OWN_SHARE * SPREADS[:, None] ** 2
 
     def average(self, means: Floats, variance: Floats, fit: Floats) -> Estimate:
@@ -101,15 +102,14 @@ class _Solution:
         self._residual = residual = seen - design.prior.mean
         self._kept = kept = 1 / (1 + design.own * precision)  # of the shared estimate, against the cell's own data
         self._weight = weight = precision * kept
-        self._information = (terms.T * weight[:, None, :]) @ terms
-        self._information += design.precision[:, :, None] * np.eye(terms.shape[1])
+        self._information = (terms.T * weight[:, None, :]) @ terms + design.information
         self._score = (weight * residual) @ terms
         self._coefficients = np.linalg.solve(self._information, self._score[:, :, None])[:, :, 0]
         self.means: Floats = design.prior.mean + kept * (self._coefficients @ terms.T) + (1 - kept) * residual
 
     def variance(self) -> Floats:
         centred = self._design.terms - self._design.terms.mean(0)
-        shared = ((centred @ np.linalg.inv(self._information)) * centred).sum(2)
+        shared = np.einsum("sct,ct->sc", centred @ np.linalg.inv(self._information), centred)
         return np.asarray(self._design.own * self._kept + self._kept**2 * shared)
 
     def fit(self) -> Floats:

@@ -23,7 +23,9 @@ def log_impressions(history: History) -> tuple[Floats, Floats]:
 
 def without_levels(columns: Floats, precision: Floats, *, by_day: bool = True) -> Floats:
     """Takes each cell's own level out of each of several arrays, and each day's."""
-    for axis in (0, 1, 0, 1) if by_day else (0,):
-        total = precision.sum(axis, keepdims=True) + 1e-12
-        columns = columns - (columns * precision).sum(axis + 1, keepdims=True) / total
+    of_cell, of_day = (precision / (precision.sum(axis, keepdims=True) + 1e-12) for axis in (0, 1))
+    for _ in range(2 if by_day else 1):
+        columns = columns - np.einsum("adc,dc->ac", columns, of_cell)[:, None]
+        if by_day:
+            columns -= np.einsum("adc,dc->ad", columns, of_day)[:, :, None]
     return columns

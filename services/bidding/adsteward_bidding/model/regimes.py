@@ -21,7 +21,7 @@ def change_day(history: History, cells: tuple[Cell, ...], response: Response) ->
     if len(history) <= SHORTEST_FIRST_ERA:
         return None
     members, wins = np.column_stack(segments(cells)), response.wins(history.alpha)
-    prices = _odds_beside_bids(*log_prices(history), response.cost(history.alpha) / wins, members, PRICE_SHIFT)
+    prices = _odds_beside_bids(*log_prices(history), response.paid(history.alpha), members, PRICE_SHIFT)
     traffic = _odds_beside_bids(*log_impressions(history), wins, members, TRAFFIC_SHIFT)
     rates = _odds(*_steps(*_rate_surprises(history, members)), RATE_SHIFT)
     odds = (np.logaddexp([prices, traffic, rates], 0) - np.log(2)).sum(0)  # any of them may have moved

@@ -36,7 +36,11 @@ class Response:
         return np.exp(self.keenness * _at(alpha, self.log_wins))
 
     def cost(self, alpha: Floats) -> Floats:
-        return self.wins(alpha) * np.exp(_at(alpha, self.log_cost - self.log_wins))
+        return self.wins(alpha) * self.paid(alpha)
+
+    def paid(self, alpha: Floats) -> Floats:
+        """For one impression."""
+        return np.exp(_at(alpha, self.log_cost - self.log_wins))
 
     def alpha_worth(self, price: Floats) -> Floats:
         """The multiplier at which one more impression costs `price` times the average one at a multiplier of 1."""

@@ -67,7 +67,7 @@ def learn_worth(eras: list[History], reported: list[Floats], prices: list[Estima
 
 def learn_price(history: History, cells: tuple[Cell, ...], response: Response) -> Estimate:
     logs, precision = log_prices(history)
-    logs = logs - np.log(response.cost(history.alpha) / response.wins(history.alpha))
+    logs = logs - np.log(response.paid(history.alpha))
     precision = precision * history.fading(PRICE_HALF_LIFE_DAYS)[:, None]
     total = precision.sum(0)
     return pool_means((logs * precision).sum(0) / (total + 1e-12), total, Prior(cells, 0.2, doubt=1.5))

@@ -252,11 +252,11 @@ def _spenders(
     account: Account, groupings: Sequence[Grouping], whole: Parts, bands: Mapping[Period, Parts], lag: Lag, span: Period
 ) -> list[Spender]:
     groups = whole.grouped(*groupings)
-    spend, numbers = groups.values("spend"), {key: number for number, key in enumerate(groups.keys)}
+    spend = groups.values("spend")
     settled = np.append(spend, 0)  # the last takes what only a band has
     for band, parts in bands.items():
         recent, to_come = parts.grouped(*groupings), 1 - lag.reported(min(band.end, lag.last_day))
-        settled[[numbers.get(key, -1) for key in recent.keys]] -= recent.values("spend") * to_come
+        settled[recent.places_in(groups)] -= recent.values("spend") * to_come
     shares = _settled_shares(account, lag, span)
     settled = np.minimum(settled[:-1], spend * [shares[key[0]] for key in groups.keys])
     known = np.isfinite(groups.added(whole["spend"] + whole["conversions"]))

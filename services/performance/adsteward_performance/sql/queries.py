@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from sqlalchemy import Connection, bindparam, select
 
 from adsteward.db.prepared import Prepared
@@ -12,7 +13,7 @@ from adsteward.errors import Invalid
 from adsteward.periods import DAY, Period
 from adsteward.runtime import Runtime
 from adsteward.warehouse import Rows
-from adsteward_performance.columns import PART_COLUMNS
+from adsteward_performance.columns import PART_COLUMNS, is_split_by
 from adsteward_performance.tables import WAREHOUSE_SCHEMA, imports
 from adsteward_performance.types import (
     ALL_TIME,
@@ -111,21 +112,22 @@ class Search:
         """Of the one daily report, if there is any. With `usable`, and if `limited` with each group's `days`."""
         shape, _ = next(iter(only), ("", ""))
         report = {"shape": shape, "import_ids": [import_id for _, import_id in only]}
-        leading = {"usable": f"{_USABLE} AS usable"} | ({"days": _DAYS} if limited else {})
-        sql = self._sums(", ".join(leading.values()), "usable", _DAILY, "shape = {shape:String}")
-        return await replace(self, parameters=self.parameters | report)._columns(sql, list(leading), limited=limited)
+        sql = self._sums([_DAYS] * limited, [], _DAILY, "shape = {shape:String}")
+        search = replace(self, parameters=self.parameters | report)
+        sums = await search._columns(sql, ["days"] * limited, limited=limited)
+        return sums.append_column("usable", [np.full(len(sums), is_split_by(shape, self.question.dimensions))])
 
     async def sums_by_report(self) -> "pa.Table":
         """For each campaign and day too, whatever the question groups by. With `shape`, `import_id` and `version`."""
         groupings: list[Grouping] = ["campaign", "date", *self.question.group_by]
         search = replace(self, question=replace(self.question, group_by=tuple(dict.fromkeys(groupings))))
-        sql = search._sums("shape, import_id, max(version)", "shape, import_id", _DAILY, self._shapes)
+        sql = search._sums(["shape", "import_id", "max(version)"], ["shape", "import_id"], _DAILY, self._shapes)
         return await search._columns(sql, ["shape", "import_id", "version"], limited=False)
 
     async def period_sums(self) -> "pa.Table":
         """With the columns in `PERIOD_REPORT`."""
-        report = "campaign_id, date, days, import_id"
-        sql = self._sums("campaign_id, toDate32(date), days, import_id", report, f"{_TOUCHING} AND days > 1")
+        report = ["campaign_id", "date", "days", "import_id"]
+        sql = self._sums(["campaign_id", "toDate32(date)", "days", "import_id"], report, f"{_TOUCHING} AND days > 1")
         return await self._columns(sql, PERIOD_REPORT, limited=True)
 
     async def slices(self) -> list[ReportSlice]:
@@ -189,15 +191,15 @@ class Search:
         keys = _KEYS | {"hour": f"hour - hour % {hours:d}"} if hours > 1 else _KEYS
         return {f"key{n}": keys[name] for n, name in enumerate([*self.question.group_by, *by_age])}
 
-    def _sums(self, leading: str, grouped_by: str, condition: str, shapes: str = "true") -> str:
+    def _sums(self, leading: list[str], grouped_by: list[str], condition: str, shapes: str = "true") -> str:
         # Filters are a key and no condition, since a report is chosen by all of its rows.
         keys = [f"{expression} AS {key}" for key, expression in self._keys.items()]
         return f"""
-            SELECT {leading}, {self._matched} AS matched, currency, known, {", ".join([_SUMS, *keys])}
+            SELECT {", ".join([*leading, f"{self._matched} AS matched", "currency", "known", _SUMS, *keys])}
             FROM performance_rows FINAL
             {"" if shapes == "true" else f"PREWHERE {shapes}"}
             WHERE {self.scope} AND {condition}
-            GROUP BY {", ".join([grouped_by, "matched", "currency", "known", *self._keys])}
+            GROUP BY {", ".join([*grouped_by, "matched", "currency", "known", *self._keys])}
         """
 
 
