@@ -223,5 +223,6 @@ async def test_shared_days_and_small_pieces_answer_as_one_query_does(product, sh
     assert any(groups for _, groups in expected)
     assert await queries.sharing_days(answers)() == expected
     monkeypatch.setattr(queries, "CAMPAIGN_DAYS_AT_A_TIME", 6)
+    monkeypatch.setattr(queries, "STORED_ROWS_AT_A_TIME", 5)
     await send(shop, rows[0])  # after a write, no result is reused
     assert await answers() == expected

@@ -42,6 +42,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CAMPAIGN_DAYS_AT_A_TIME = 15_000
+STORED_ROWS_AT_A_TIME = 1_000_000
 LONGEST_SHARED_DAYS = 70
 
 _MANY_VALUED: frozenset[Grouping] = frozenset({"ad_group", "ad", "creative", *TERMS})
@@ -231,14 +232,16 @@ async def _daily_sums(search: Search, *, limited: bool = True) -> AsyncIterator[
 
 async def _pieces_with_data(search: Search) -> list[Period]:
     """Choosing needs a row for each campaign and day, so a long period is read in pieces, which bounds the memory."""
-    question, period = search.question, search.question.period
-    at_a_time = CAMPAIGN_DAYS_AT_A_TIME // (len(question.campaign_ids) or await _count_campaigns(search))
-    if period.days > max(at_a_time, LONGEST_SHARED_DAYS):
-        span = await data_span(search.runtime, search.workspace_id, question.campaign_ids)
-        if not span or span.end < period.start or period.end < span.start:
-            return [Period(period.start, period.start)]
-        period = Period(max(period.start, span.start), min(period.end, span.end))
-    return list(_pieces(period, at_a_time))
+    question = search.question
+    campaigns = len(question.campaign_ids) or await _count_campaigns(search)
+    if campaigns * question.period.days <= CAMPAIGN_DAYS_AT_A_TIME:
+        return [question.period]
+    pieces: defaultdict[int, list[date]] = defaultdict(list)
+    stored = 0
+    for day, count in await search.rows_by_day():
+        pieces[stored // STORED_ROWS_AT_A_TIME].append(day)
+        stored += count
+    return [Period(days[0], days[-1]) for days in pieces.values()] or [question.period]
 
 
 @dataclass(frozen=True)

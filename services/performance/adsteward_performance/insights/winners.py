@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field
 from decimal import ROUND_DOWN, Decimal
 from typing import Literal
@@ -56,7 +56,8 @@ class _Lead:
     """How much more a campaign gets for its money than its yardstick."""
 
     estimate: Estimate
-    evidence: Text
+    evidence: Callable[[], Text]
+    """It takes exact sums, and only a winner needs it."""
 
 
 @dataclass
@@ -138,12 +139,13 @@ def _against_target(account: Account, campaign: Campaign, metric: Return, target
     series, kept = account.daily[campaign.id], _usable_days(account, campaign.id, _GAINS[metric])
     if not (rate := _rate(series, _GAINS[metric], kept)):
         return None
-    own = wording.named_figure(series.total(kept), metric)
-    aim = Money(target, campaign.currency) if metric == "cpa" else f"{target:.2f}"
-    return _Lead(
-        against_target(rate, float(1 / target if metric == "cpa" else target)),
-        Text(f"{own.en} against a target of {aim}.", f"{own.zh}，目标为 {aim}。"),
-    )
+
+    def evidence() -> Text:
+        own = wording.named_figure(series.total(kept), metric)
+        aim = Money(target, campaign.currency) if metric == "cpa" else f"{target:.2f}"
+        return Text(f"{own.en} against a target of {aim}.", f"{own.zh}，目标为 {aim}。")
+
+    return _Lead(against_target(rate, float(1 / target if metric == "cpa" else target)), evidence)
 
 
 def _against_others(
@@ -154,12 +156,14 @@ def _against_others(
     kept = _usable_days(account, campaign.id, gain) & (others["spend"] > 0)
     if not ((rate := _rate(series, gain, kept)) and (rival := _rate(others, gain, kept))):
         return None
-    own, theirs = wording.named_figure(series.total(kept), metric), rival.gains.sum() / rival.exposure.sum()
-    usual = Money(Decimal(1 / theirs), campaign.currency) if metric == "cpa" else f"{theirs:.2f}"
-    return _Lead(
-        against_rival(rate, rival),
-        Text(f"{own.en} against {usual} for the other campaigns.", f"{own.zh}，其他计划为 {usual}。"),
-    )
+    theirs = rival.gains.sum() / rival.exposure.sum()
+
+    def evidence() -> Text:
+        own = wording.named_figure(series.total(kept), metric)
+        usual = Money(Decimal(1 / theirs), campaign.currency) if metric == "cpa" else f"{theirs:.2f}"
+        return Text(f"{own.en} against {usual} for the other campaigns.", f"{own.zh}，其他计划为 {usual}。")
+
+    return _Lead(against_rival(rate, rival), evidence)
 
 
 def _rate(series: Series | dict[Measure, Floats], gain: Measure, kept: Mask) -> Rate | None:
@@ -224,7 +228,7 @@ def _finding(account: Account, campaign: Campaign, limit: _Limit, leads: list[_L
         level="campaign",
         subject=campaign.label,
         title=Text(f"{campaign.label} does well and could spend more", f"{campaign.label} 效果好，但受预算限制"),
-        evidence=sentences([*(lead.evidence for lead in leads), limit.evidence]),
+        evidence=sentences([*(lead.evidence() for lead in leads), limit.evidence]),
         at_stake=Money(Money(wanted * int((spend > 0).sum()), campaign.currency).rounded(), campaign.currency),
         changes=remedy.changes,
         advice=remedy.advice,

@@ -104,9 +104,12 @@ class Search:
 
     async def some_reports(self) -> list[Report]:
         """Two of the daily reports, or all if there are fewer."""
-        rows = f"FROM performance_rows WHERE {self.scope} AND {_DAILY} AND {self._shapes}"
-        found = await self.rows(f"SELECT * FROM (SELECT DISTINCT shape, import_id {rows} LIMIT 2)")
+        found = await self.rows(f"SELECT * FROM (SELECT DISTINCT shape, import_id FROM {self._daily_rows} LIMIT 2)")
         return [(shape, import_id) for shape, import_id in found]
+
+    async def rows_by_day(self) -> Rows:
+        """Each day that has daily rows, in order, and how many are stored."""
+        return await self.rows(f"SELECT date, count() FROM {self._daily_rows} GROUP BY date ORDER BY date")
 
     async def sums_of(self, only: Collection[Report], *, limited: bool) -> "pa.Table":
         """Of the one daily report, if there is any. With `usable`, and if `limited` with each group's `days`."""
@@ -173,6 +176,10 @@ class Search:
             check_size(found)
         names = [*leading, "matched", *PART_COLUMNS, *self.question.group_by]
         return found.rename_columns([*names, "band"] if "age" in self.question.filters else names)
+
+    @property
+    def _daily_rows(self) -> str:
+        return f"performance_rows WHERE {self.scope} AND {_DAILY} AND {self._shapes}"
 
     @property
     def _shapes(self) -> str:
