@@ -6,16 +6,20 @@ import random
 from datetime import timedelta
 from decimal import Decimal
 
+from sqlalchemy import select
+
 from adsteward.identity import Caller
 from adsteward.ids import new_id
 from adsteward.periods import DAY
+from adsteward_bidding.tables import bid_runs
 from adsteward_campaigns import registry
+from adsteward_cli import http_server
 from adsteward_performance import store
 from adsteward_shop.leads import taking
 from adsteward_shop.leads.types import Contact
 from adsteward_shop.storefront.queries import Visit
 from benchmarks.catalog import feed
-from tests.support.api import set_budget
+from tests.support.api import eventually, set_budget
 from tests.support.catalog import workspace_of
 
 ADS, TERMS = 4, 50
@@ -115,3 +119,18 @@ async def add_leads(product, client, count, campaigns, seed):
             taking.keep(connection, runtime, enquiry, notify=False)
 
     await runtime.db.write(keep)
+
+
+async def wait_for_approvals(runtime):
+    """Until every proposal of a bid run is in the inbox."""
+    unanswered = select(bid_runs.c.id).filter_by(outcome="proposed", approval_id=None).limit(1)
+
+    async def all_arrived():
+        return not await runtime.db.read(lambda connection: connection.scalar(unanswered))
+
+    await eventually(all_arrived, 300)
+
+
+def collect_garbage_as_served(runtime):
+    """With the collector's defaults, each full collection would stall the loop for longer than any request does."""
+    runtime.tasks.spawn(http_server.until_stopped())

@@ -17,7 +17,7 @@ import uvloop
 from adsteward.warehouse import EMBEDDED
 from adsteward_performance import store
 from adsteward_performance.alerts import watching
-from benchmarks._stock import ADS, TERMS, add_campaigns, add_reports
+from benchmarks._stock import ADS, TERMS, add_campaigns, add_reports, collect_garbage_as_served
 from benchmarks._timing import Timings
 from tests.support.product import run_product
 
@@ -42,6 +42,7 @@ def main(campaigns=CAMPAIGNS):
 
 async def _measure(folder, campaigns):
     async with run_product(folder / "home", f"{EMBEDDED}{folder}/clickhouse") as product:
+        collect_garbage_as_served(product.runtime)
         for count in (DEMO_CAMPAIGNS, campaigns):
             client = await _account(product, count)
             print(f"  {count:,} campaigns, {count * ADS:,} ads, {count * TERMS:,} search terms")

@@ -3,7 +3,6 @@
 `python -m benchmarks.bid_run [CAMPAIGNS]` chooses how many. Each has a row for every hour, age and device of 42 days.
 """
 
-import asyncio
 import sys
 import tempfile
 import time
@@ -11,21 +10,19 @@ from collections import Counter
 from pathlib import Path
 
 import uvloop
-from sqlalchemy import select
 
 from adsteward.warehouse import EMBEDDED
 from adsteward_bidding import evidence, runs
-from adsteward_bidding.tables import bid_runs
 from adsteward_campaigns.queries import list_campaigns
 from adsteward_gateway.queries import get_workspace
 from adsteward_performance import store
+from benchmarks._stock import collect_garbage_as_served, wait_for_approvals
 from tests.support.api import create, set_status
 from tests.support.product import run_product
 
 CAMPAIGNS = 1_000
 ROWS_A_DAY = 24 * 4 * 3
 
-_UNANSWERED = select(bid_runs.c.id).filter_by(outcome="proposed", approval_id=None).limit(1)
 _FILL = """
     INSERT INTO performance_rows (
         workspace_id, date, campaign_id, currency, shape, hour, age, device,
@@ -62,16 +59,11 @@ async def _measure(folder, campaigns):
         print(f"  {campaigns:,} campaigns, {count:,} rows")
 
         listed = await runtime.db.read(list_campaigns, workspace.id)
-
-        async def all_arrived():
-            return not await runtime.db.read(lambda connection: connection.scalar(_UNANSWERED))
-
+        collect_garbage_as_served(runtime)
         for label, trigger in (("a run", "page"), ("the next scheduled run", "schedule")):
             began, cpu = time.perf_counter(), time.process_time()
             outcomes = Counter(run.outcome for run in await runs.tune(runtime, workspace, trigger, listed))
-            async with asyncio.timeout(120):
-                while not await all_arrived():  # noqa: ASYNC110
-                    await asyncio.sleep(0.25)
+            await wait_for_approvals(runtime)
             seconds, cpu = time.perf_counter() - began, time.process_time() - cpu
             print(f"  {label}: {seconds:.1f} s, {cpu:.1f} s of CPU; logged {dict(outcomes)}")
 

@@ -2,6 +2,7 @@
 
 `python -m benchmarks.interfaces [CAMPAIGNS [SEED [PATTERN]]]` sizes the large one, and times only what matches.
 Routes and tools come from the access tests' list, which must name them all; commands and pages come from their source.
+CPU is that of the server and its API client. A command's or the browser's own shows only in the wall time.
 "Loop" is the most CPU that the event loop spent at a stretch, while every other user waited.
 """
 
@@ -40,9 +41,26 @@ from tests.support.shop import another
 SMALL, LARGE = 5, 1_000
 APPROVALS, PRODUCTS, ORDERS, LEADS = 0.5, 10, 50, 2
 """For each campaign."""
-ROUNDS, ENOUGH_SECONDS = 3, 0.5
+ROUNDS, ENOUGH_SECONDS = 3, 4
+IDLE_SECONDS, IDLE_SHARE, LONGEST_SETTLING_SECONDS = 0.03, 0.25, 10
 
-_BID_RUN = "POST /bidding/runs, to its end"  # timed once: the next would find no new day
+_BID_RUN = "POST /bidding/runs, to the inbox"  # timed once: the next would find no new day
+_KINDS = {"GET": "API reads", "POST": "API writes", "MCP": "MCP calls", "adsteward": "commands", "page": "pages"}
+_HEADLINES = {
+    "GET /campaigns": "a page of campaigns",
+    "GET /products?query=jacket": "a search of products",
+    "POST /approvals, up to 200 budgets, to executed": "up to 200 budgets, from proposal to execution",
+    "GET /analysis/pacing": "pacing",
+    "GET /performance": "the totals of all days",
+    "POST /alerts/check": "the alerts check",
+    "GET /analysis/explanation": "why CPA moved",
+    "GET /analysis/waste": "wasted spend",
+    "POST /briefings, weekly": "the weekly report",
+    _BID_RUN: "a bid run",
+    "page /insights": "the Insights page",
+    "adsteward ask": "adsteward ask",
+}
+"""The rows of the table in docs/benchmarks.md."""
 _SECTIONS = BUNDLE.parents[1] / "web/src/app/sections.ts"
 _COMMANDS = {
     "ask": ["spend by campaign in the last 30 days"],
@@ -66,12 +84,16 @@ class Cost(NamedTuple):
 
 def main(campaigns=LARGE, seed=0, pattern=""):
     with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_compare(Path(folder), int(campaigns), int(seed), pattern))
+        failed = asyncio.run(_compare(Path(folder), int(campaigns), int(seed), pattern))
+    if failed:
+        sys.exit(f"  Failed: {'; '.join(failed)}")
 
 
 async def _compare(folder, campaigns, seed, pattern):
     async with run_world(folder / "home", f"{EMBEDDED}{folder}/clickhouse") as world, _signed_in(world) as page:
         (await world.owner.call("DELETE", "/integrations/oa")).ok()
+        (await world.owner.call("PUT", "/bidding/settings", {"schedule": None})).ok()  # or it would run on the hour
+        _stock.collect_garbage_as_served(world.product.runtime)
         features = {
             **_routes(world),
             **_tools(world),
@@ -80,11 +102,24 @@ async def _compare(folder, campaigns, seed, pattern):
             **_pages(world, page),
         }
         features = {label: use for label, use in features.items() if re.search(pattern, label)}
-        costs = []
-        for count in (SMALL, campaigns):
-            await _grow(world, count, seed)
-            costs.append({label: await _measure(world, label, use, count == SMALL) for label, use in features.items()})
-    _report(*costs, campaigns)
+        small = await _measure_all(world, features, SMALL, seed)
+        large = await _measure_all(world, features, campaigns, seed)
+    timed = {label: (small[label], large[label]) for label in features if label in small and label in large}
+    _report(timed, campaigns)
+    return [label for label in features if label not in timed]
+
+
+async def _measure_all(world, features, campaigns, seed):
+    """A feature that fails is left out, so that it does not cost the others' figures."""
+    print(f"  timing {len(features)} features with {campaigns:,} campaigns", flush=True)
+    await _grow(world, campaigns, seed)
+    costs = {}
+    for label, use in features.items():
+        try:
+            costs[label] = await _measure(world, label, use, campaigns == SMALL)
+        except Exception as error:
+            print(f"  {label} failed: {error!r}", flush=True)
+    return costs
 
 
 async def _grow(world, campaigns, seed):
@@ -144,6 +179,7 @@ def _writes(world):
         await owner.post("/bidding/runs", {})
         while (await owner.get("/bidding/progress"))["state"] == "running":  # noqa: ASYNC110
             await asyncio.sleep(0.2)
+        await _stock.wait_for_approvals(world.product.runtime)
 
     rows = [{"date": "2026-03-02", "campaign_id": "c1", "hour": hour, "spend": 5} for hour in range(24)]
     return {
@@ -216,6 +252,7 @@ def _pages(world, page):
 async def _measure(world, label, use, is_first_use):
     """The least CPU of a few rounds, since periodic jobs and late imports share the process."""
     rounds = []
+    await _settle()
     for _ in range(1 if label == _BID_RUN else ROUNDS):
         await store.prepare(world.product.runtime)  # counts as a write, so no earlier result is reused
         cpu, start, turns = time.process_time(), time.perf_counter(), [time.thread_time()]
@@ -231,16 +268,34 @@ async def _measure(world, label, use, is_first_use):
     return Cost(*map(min, zip(*rounds, strict=True)))
 
 
-def _report(small, large, campaigns):
-    print(f"  {'ms':56}{f'{SMALL} campaigns':>16}{f'{campaigns:,} campaigns':>24}{'CPU':>8}")
-    print(f"  {'':56}{'CPU':>8}{'wall':>8}{'CPU':>8}{'wall':>8}{'loop':>8}{'ratio':>8}")
-    for label in sorted(large, key=lambda label: -large[label].wall):
-        figures = "".join(f"{1000 * each:8.0f}" for each in (*small[label][:2], *large[label]))
-        print(f"  {label[:56]:56}{figures}{large[label].cpu / small[label].cpu:8.1f}")
-    for kind in ("GET", "POST", "MCP", "adsteward", "page"):
-        if labels := [label for label in large if label.startswith(kind)]:
-            few, many = (1000 * statistics.median(each[label].wall for label in labels) for each in (small, large))
-            print(f"  {kind}: {len(labels)} timed, with a median of {few:.0f} ms and {many:.0f} ms")
+async def _settle():
+    """What the last feature left running would be counted as the next one's."""
+    for _ in range(round(LONGEST_SETTLING_SECONDS / IDLE_SECONDS)):
+        before = time.process_time()
+        await asyncio.sleep(IDLE_SECONDS)
+        if time.process_time() - before < IDLE_SHARE * IDLE_SECONDS:
+            return
+
+
+def _report(timed, campaigns):
+    def print_table(rows):
+        print(f"\n  {'ms':56}{f'{SMALL} campaigns':>16}{f'{campaigns:,} campaigns':>24}{'CPU':>8}")
+        print(f"  {'':56}{'CPU':>8}{'wall':>8}{'CPU':>8}{'wall':>8}{'loop':>8}{'ratio':>8}")
+        for label, (small, large) in rows:
+            figures = "".join(f"{1000 * each:8.0f}" for each in (small.cpu, small.wall, *large))
+            print(f"  {label[:56]:56}{figures}{large.cpu / small.cpu:8.1f}")
+
+    print_table(sorted(timed.items(), key=lambda row: -row[1][1].wall))
+    medians = [
+        (f"the median of {len(pairs)} {name}", map(_median, zip(*pairs, strict=True)))
+        for kind, name in _KINDS.items()
+        if (pairs := [pair for label, pair in timed.items() if label.startswith(kind)])
+    ]
+    print_table([*medians, *((name, timed[label]) for label, name in _HEADLINES.items() if label in timed)])
+
+
+def _median(costs):
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
 if __name__ == "__main__":
