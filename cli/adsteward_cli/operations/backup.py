@@ -45,7 +45,7 @@ async def back_up(settings: Settings, path: Path, with_key: bool) -> Counter[str
         raise click.ClickException("There is no secret key to include. Set ADSTEWARD_SECRET_KEY.")
     _check_place(settings, path)
     with closing(Database(database_url(settings))) as db:
-        if stores.is_unmade(stores.sqlite_file(settings)) or not (revision := await db.read(stores.revision_of)):
+        if not (revision := await stores.installed_revision(settings, db)):
             raise stores.no_installation(settings)
         with performance_data(settings) as data, archive.writing(path) as writer:
             summary, now = await data.summary(), system_clock()

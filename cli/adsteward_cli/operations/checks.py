@@ -1,14 +1,14 @@
 """What the doctor reads in the records."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
 
 from pydantic import ValidationError
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
-from adsteward.bus.tables import dead_letters, outbox
 from adsteward.errors import Unavailable
+from adsteward.telemetry.backlogs import letters_by_group, unsent
 from adsteward.vault import Vault
 from adsteward_approval.audit.chain import Verdict
 from adsteward_approval.audit.tables import audit_log
@@ -48,9 +48,8 @@ def check_secrets(connection: Connection, key: str | None) -> Finding:
                 shut[name] += 1
     remedy = "Put back the ADSTEWARD_SECRET_KEY or secret.key that sealed them, or else enter or delete each of them."
     if shut:
-        what = ", ".join(f"{name}: {count:,}" for name, count in shut.items())
         problem = "The key does not open some stored secrets" if key else "There is no key for the stored secrets"
-        return failure("secret key", f"{problem} ({what}).", remedy)
+        return failure("secret key", f"{problem} ({_listed(shut)}).", remedy)
     if key and len(key) < 32:
         remedy = "Keep it, since stored secrets need it. For a new installation use `openssl rand -hex 32`."
         return warning("secret key", "The key has fewer than 32 characters.", remedy)
@@ -58,19 +57,18 @@ def check_secrets(connection: Connection, key: str | None) -> Finding:
 
 
 def check_outbox(connection: Connection, now: datetime, stopped: bool) -> Finding:
-    count, oldest = connection.execute(select(func.count(), func.min(outbox.c.created_at))).one()
+    count, oldest = unsent(connection)
     if stopped and count:
         return ok("outbox", f"Messages that wait for the next start: {count:,}.")
-    if count and oldest < now - LATE:
+    if oldest and oldest < now - LATE:
         detail = f"Unsent messages: {count:,}, the oldest since {oldest:%Y-%m-%d %H:%M} UTC."
         return failure("outbox", detail, "Start the services and the bus. The messages are then sent by themselves.")
     return ok("outbox", "No message is late.")
 
 
 def check_dead_letters(connection: Connection) -> Finding:
-    service = dead_letters.c.service
-    if counts := connection.execute(select(service, func.count()).group_by(service).order_by(service)).all():
-        detail = f"Messages were not handled ({', '.join(f'{name}: {count:,}' for name, count in counts)})."
+    if counts := letters_by_group(connection):
+        detail = f"Messages were not handled ({_listed(counts)})."
         return warning("dead letters", detail, "See `adsteward dead-letters list`, then replay or discard them.")
     return ok("dead letters", "There are none.")
 
@@ -122,3 +120,7 @@ def broken_chains(connection: Connection) -> dict[str, int]:
             entry = {}
         verdicts.setdefault(row["workspace_id"], Verdict()).add(entry)
     return {workspace_id: verdict.entries + 1 for workspace_id, verdict in verdicts.items() if verdict.broken}
+
+
+def _listed(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{name}: {count:,}" for name, count in counts.items())

@@ -15,6 +15,7 @@ from adsteward.runtime import system_clock
 from adsteward.settings import EndpointRole, Settings
 from adsteward_cli.configuration import database_url, load_settings
 from adsteward_cli.home import Home
+from adsteward_cli.migrating import SCHEMAS
 from adsteward_cli.operations import checks, performance, records, stores, surroundings
 from adsteward_cli.operations.findings import Finding, failure, ok, warning
 from adsteward_cli.operations.sharing import performance_data
@@ -69,7 +70,7 @@ async def _guarded(check: str, setting: str, work: Awaitable[list[Finding]]) -> 
 
 async def _records(settings: Settings, stopped: bool) -> list[Finding]:
     with closing(Database(database_url(settings))) as db:
-        if stores.is_unmade(stores.sqlite_file(settings)) or not (revision := await db.read(stores.revision_of)):
+        if not (revision := await stores.installed_revision(settings, db)):
             remedy = "Start adsteward, or restore a backup. If you expected data, check ADSTEWARD_HOME or DATABASE_URL."
             return [warning("records", "There is no installation here yet.", remedy)]
         if revision not in records.revisions():
@@ -100,7 +101,7 @@ async def _performance(settings: Settings) -> list[Finding]:
         summary = await data.summary()
     if performance.is_newer(summary.steps):
         return [failure("performance data", "A newer adsteward has changed its tables.", _UPGRADE)]
-    if any(0 < summary.steps.get(schema.name, 0) < len(schema.steps) for schema in performance.SCHEMAS):
+    if any(0 < summary.steps.get(schema.name, 0) < len(schema.steps) for schema in SCHEMAS):
         return [warning("performance data", "Its tables are an older version's.", "The next start migrates them.")]
     return [ok("performance data", f"Its tables are up to date. Rows: {sum(summary.rows.values()):,}.")]
 

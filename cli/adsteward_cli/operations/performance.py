@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from adsteward.warehouse import Schema, Warehouse
+from adsteward_cli.migrating import SCHEMAS
 from adsteward_cli.operations.archive import Part, damaged
-from adsteward_performance.orders.tables import ORDERS_SCHEMA
-from adsteward_performance.tables import WAREHOUSE_SCHEMA
 
 if TYPE_CHECKING:
     import pyarrow as pa
     from clickhouse_connect.driver import Client
 
-SCHEMAS = (WAREHOUSE_SCHEMA, ORDERS_SCHEMA)
 TABLES = [
     name for each in SCHEMAS for step in each.steps for name in re.findall(r"CREATE TABLE IF NOT EXISTS (\w+)", step)
 ]

@@ -54,6 +54,11 @@ def revision_of(connection: Connection) -> str | None:
     return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
 
 
+async def installed_revision(settings: Settings, db: Database) -> str | None:
+    """None where there is no installation."""
+    return None if is_unmade(sqlite_file(settings)) else await db.read(revision_of)
+
+
 def no_installation(settings: Settings) -> click.ClickException:
     where = sqlite_file(settings) or "the database"
     return click.ClickException(f"There is no installation in {where}. Set ADSTEWARD_HOME or ADSTEWARD_DATABASE_URL.")
@@ -64,6 +69,6 @@ def existing_database() -> Iterator[Callable[..., Any]]:
     """Gives a function that runs `work(connection, *arguments)` in a transaction."""
     settings = load_settings()
     with closing(Database(database_url(settings))) as db, asyncio.Runner() as runner:
-        if is_unmade(sqlite_file(settings)) or not runner.run(db.read(revision_of)):
+        if not runner.run(installed_revision(settings, db)):
             raise no_installation(settings)
         yield lambda work, *arguments: runner.run(db.write(work, *arguments))

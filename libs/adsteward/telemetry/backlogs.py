@@ -36,10 +36,20 @@ async def of_the_tables(runtime: Runtime) -> list[GaugeMetricFamily]:
     return await runtime.db.scan(_read_tables)
 
 
-def _read_tables(connection: Connection) -> list[GaugeMetricFamily]:
+def unsent(connection: Connection) -> tuple[int, datetime | None]:
+    """How many messages the outbox holds, and since when."""
     count, oldest = connection.execute(select(func.count(), func.min(outbox.c.created_at))).one()
-    by_group = select(dead_letters.c.service, func.count()).group_by(dead_letters.c.service)
-    letters = {(group,): number for group, number in connection.execute(by_group)}
+    return count, oldest
+
+
+def letters_by_group(connection: Connection) -> dict[str, int]:
+    group = dead_letters.c.service
+    return dict(connection.execute(select(group, func.count()).group_by(group).order_by(group)).all())
+
+
+def _read_tables(connection: Connection) -> list[GaugeMetricFamily]:
+    count, oldest = unsent(connection)
+    letters = {(group,): number for group, number in letters_by_group(connection).items()}
     return [
         gauge("outbox_messages", "Messages in the outbox.", [], {(): count}),
         gauge("outbox_oldest_seconds", "The age of the oldest of them.", [], {(): age(oldest, datetime.now(UTC))}),
