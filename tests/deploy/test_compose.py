@@ -1,4 +1,5 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -55,6 +56,16 @@ def test_every_image_is_pinned(services):
     for image in [*(each["image"] for each in services.values()), *re.findall(r"^FROM (\S+)", dockerfiles, re.M)]:
         # The releases of these two have only two numbers.
         assert re.search(r":v?\d+\.\d+\.\d+|^(postgres|chrislusf/seaweedfs):\d+\.\d+", image), image
+
+
+def test_the_image_is_built_from_the_packages_sources_alone_on_the_python_of_the_lock():
+    pyproject = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    project, wheel = pyproject["project"], pyproject["tool"]["hatch"]["build"]["targets"]["wheel"]
+    sources = {path.partition("/")[0] for path in [*wheel["packages"], *wheel["force-include"], project["readme"]]}
+    first, *rules = re.findall(r"^[^#\n]+", (ROOT / ".dockerignore").read_text(), re.M)
+    let_in = {rule[1:] for rule in rules if rule.startswith("!")}
+    assert (first, let_in) == ("*", sources | {"LICENSE", "hatch_build.py", "pyproject.toml", "requirements.lock"})
+    assert set(re.findall(r"^FROM python:(\d+\.\d+)", DOCKERFILE, re.M)) == {project["requires-python"].lstrip(">=")}
 
 
 def test_whatever_keeps_running_is_checked_and_restarted(services):
