@@ -16,7 +16,10 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from sqlalchemy import update
 
 from adsteward_approval.tables import approvals
+from adsteward_cli.configuration import NEEDED_BY_SERVE
+from adsteward_cli.operations import surroundings
 from adsteward_performance.ingestion.consumer import TOPIC
+from tests.operations.commands import Operator
 from tests.support import catalog
 from tests.support.accounts import connect
 from tests.support.api import Client, create, eventually, new_id, run_input, set_budget
@@ -28,6 +31,7 @@ from tests.support.platforms import mock_of
 from tests.support.shop import open_shop
 
 TRACE_ID = "4bf92f3577b34da6a3ce929d0e0e4736"
+OPERATORS_SETTINGS = {*NEEDED_BY_SERVE, "kafka_url", "callback_url"} - {"secret_key"}
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +84,20 @@ async def half_told(clients, model):
     assert not stream.has_ended, stream.events
     yield stream
     model.going.set()
+
+
+@pytest.fixture
+def operator(cluster):
+    """With the cluster's stores and addresses, and settings that suit production."""
+    named = {name: cluster.installation.env[f"ADSTEWARD_{name.upper()}"] for name in OPERATORS_SETTINGS}
+    return Operator(cluster.installation.home, **named, secret_key=64 * "k")
+
+
+async def test_the_doctor_finds_nothing_wrong_with_a_new_cluster(cluster, operator, monkeypatch):
+    monkeypatch.setattr(surroundings, "LITTLE_DISK", 0)
+    (cluster.installation.home.parent / "files").mkdir(exist_ok=True)
+    report = await operator.output("doctor")
+    assert ("All 12 that read Kafka are running." in report, "All is well." in report) == (True, True)
 
 
 async def test_rows_from_the_api_and_the_topic_answer_a_question_without_the_model(cluster, clients, model):
@@ -196,6 +214,17 @@ async def test_under_load_no_crash_loses_or_doubles_anything(cluster, clients):
         await load.until_calm()
     assert load.violations == []
     assert all(replica.is_alive() for replica in cluster.replicas)
+
+
+async def test_the_doctor_names_a_service_once_its_last_replica_has_stopped(cluster, operator):
+    await asyncio.gather(
+        *(asyncio.to_thread(each.stop) for each in [*cluster.of("planner"), cluster.of("campaigns")[0]])
+    )
+
+    async def is_named():
+        return "These are not running: planner." in (await operator.run("doctor")).output
+
+    await eventually(is_named)
 
 
 async def steps_of(client, approval_id):

@@ -11,6 +11,7 @@ from adsteward.bus.kafka_cluster import KafkaCluster
 from adsteward.errors import Invalid, Unavailable
 from adsteward.settings import Settings
 from adsteward_cli.configuration import load_settings
+from tests.operations.commands import Operator
 from tests.support import servers
 from tests.support.api import new_id
 from tests.support.secure_kafka import PASSWORD, USER, write_certificate
@@ -89,6 +90,12 @@ async def test_a_mistake_stops_the_start_and_is_named(secure, mistake, advice, c
         await bus.start()
     await bus.stop()
     assert "-password" not in f"{refusal.value} {caplog.text}"
+
+
+async def test_the_doctor_names_the_setting_that_kafka_refuses(secure, tmp_path):
+    wrong = secure().model_dump(exclude={"home"}, exclude_defaults=True) | {"kafka_password": "a-wrong-password"}
+    report = (await Operator(tmp_path, **wrong).run("doctor")).output
+    assert ("Check ADSTEWARD_KAFKA_USERNAME" in report, "a-wrong-password" in report) == (True, False)
 
 
 async def test_a_new_topic_has_the_set_partitions_and_an_old_one_keeps_its_own(secure):

@@ -1,3 +1,4 @@
+import re
 import shutil
 import socket
 import tempfile
@@ -15,9 +16,10 @@ from adsteward.db.database import upgrade
 from adsteward.db.schema import metadata
 from adsteward_approval.tables import approvals
 from adsteward_cli.home import Home
-from adsteward_cli.operations import checks
+from adsteward_cli.operations import checks, surroundings
 from tests.operations.commands import Operator
 from tests.operations.homes import unpack
+from tests.support.manifests import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -115,6 +117,16 @@ async def test_it_names_each_server_that_fails_and_shows_no_secret(tmp_path):
     failing = {"records", "performance data", "Redis", "Kafka", "search", "files", "vision model"}
     assert {check for check, level in levels.items() if level == "failure"} == failing
     assert [levels[check] for check in ("chat model", "cheap model", "public URL")] == ["ok", "warning", "warning"]
+
+
+async def test_a_container_does_not_blame_an_address_on_its_hosts_loopback(monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        check = ("ADSTEWARD_CALLBACK_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}", False)
+        monkeypatch.delenv("container", raising=False)
+        assert [each.level for each in await surroundings.check_address(*check)] == ["warning"]
+        monkeypatch.setenv(*re.search(r"^ENV (container)=(.+)", (ROOT / "Dockerfile").read_text(), re.M).groups())
+        assert [each.level for each in await surroundings.check_address(*check)] == ["ok"]
 
 
 def test_every_column_that_is_called_sealed_is_checked():

@@ -44,6 +44,10 @@ class Replica:
     def is_alive(self):
         return self._process.is_alive()
 
+    def stop(self):
+        self._process.terminate()
+        self._process.join()
+
     def kill(self):
         if self._process:
             self._process.kill()

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from adsteward import redis_client
 from adsteward.db.database import Database
+from adsteward.errors import Problem
 from adsteward.files import Files
 from adsteward.runtime import system_clock
 from adsteward.settings import EndpointRole, Settings
@@ -45,7 +46,7 @@ async def examine() -> AsyncIterator[Finding]:
         _guarded("records", "DATABASE_URL", _records(settings, stopped)),
         _guarded("performance data", "CLICKHOUSE_URL", _performance(settings)),
         _guarded("Redis", "REDIS_URL", _redis(settings)),
-        _guarded("Kafka", "KAFKA_URL", _kafka(settings)),
+        _guarded("Kafka", "KAFKA_URL", _kafka(settings, stopped)),
         _guarded("search", "QDRANT_URL", _search(settings)),
         _guarded("files", "FILES_URL", _files(settings)),
         _guarded("models", "LLM_BASE_URL", _models(settings)),
@@ -116,13 +117,16 @@ async def _redis(settings: Settings) -> list[Finding]:
     return [ok("Redis", "It answers.")]
 
 
-async def _kafka(settings: Settings) -> list[Finding]:
+async def _kafka(settings: Settings, stopped: bool) -> list[Finding]:
     if not settings.kafka_url:
         return []
-    from adsteward.bus.kafka import Kafka
+    from adsteward_cli.operations import readers  # its driver is in the `cluster` extra
 
-    await asyncio.wait_for(Kafka(settings).ping(), PING_SECONDS)
-    return [ok("Kafka", "It answers.")]
+    try:
+        groups = await asyncio.wait_for(readers.live_groups(settings), PING_SECONDS)
+    except Problem as problem:  # it names the setting that is to blame, if one is
+        return [failure("Kafka", problem.text.en, "Check the ADSTEWARD_KAFKA_ settings, and that the brokers run.")]
+    return [ok("Kafka", "It answers."), *([] if stopped else [readers.check_services(groups)])]
 
 
 async def _search(settings: Settings) -> list[Finding]:

@@ -115,13 +115,17 @@ def check_local_embeddings(settings: Settings) -> Finding:
 
 async def check_address(setting: str, url: str, stopped: bool) -> list[Finding]:
     check, found = setting.removeprefix(_PREFIX).replace("_URL", "").lower() + " URL", []
-    if URL(url).scheme == "http" and not _is_loopback(URL(url).host or ""):
+    is_loopback = _is_loopback(URL(url).host or "")
+    if URL(url).scheme == "http" and not is_loopback:
         found.append(
             warning(check, "It is not HTTPS, so passwords and tokens travel openly.", "Put a TLS proxy first.")
         )
     if stopped:
         return found or [ok(check, "Not tried, since adsteward is stopped.")]
-    if (answer := await _get(f"{url}/readyz", {})) is None or answer[0] != 200 or not isinstance(answer[1], dict):
+    answer = await _get(f"{url}/readyz", {})
+    if answer is None and is_loopback and os.environ.get("container"):  # noqa: SIM112 - systemd's and Podman's name
+        return [ok(check, "It is on the host's loopback, which a container can't try.")]
+    if answer is None or answer[0] != 200 or not isinstance(answer[1], dict):
         how = f"gives HTTP {answer[0]}, and not adsteward's answer" if answer else "can't be reached from here"
         remedy = f"Check {setting}, the proxy and its certificate. If only outsiders can reach it, try it from there."
         found.append(warning(check, f"Its /readyz {how}.", remedy))
