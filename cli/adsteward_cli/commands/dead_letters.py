@@ -35,7 +35,7 @@ def list_letters(workspace: str | None, service: str | None, as_json: bool) -> N
         what = f"{letter.service}  {letter.message or '(unreadable)'}  {letter.reason[:80]}"
         show(letter.model_dump_json() if as_json else f"{letter.id}  {letter.created_at:%Y-%m-%d %H:%M}Z  {what}")
     if letter is None and not as_json:
-        show("There are no dead letters.")
+        show("No dead letter matches." if workspace or service else "There are no dead letters.")
 
 
 @dead_letters.command("show")
@@ -110,14 +110,17 @@ def _letters(workspace: str | None, service: str | None) -> Iterator["DeadLetter
 
     with existing_database() as run:
         cursor: str | None = ""
+        others = 0
         while cursor is not None:
             page = run(list_letters, None, PageRequest(200, cursor))
-            yield from (
-                each
-                for each in page.items
-                if service in (None, each.service) and workspace in (None, each.workspace_id)
-            )
+            for each in page.items:
+                if service in (None, each.service) and workspace in (None, each.workspace_id):
+                    yield each
+                else:
+                    others += 1
             cursor = page.next_cursor
+    if others:  # else a misspelt filter would look like good news
+        click.echo(f"Left out, as another workspace's or service's: {others:,}.", err=True)
 
 
 def _each(act: Callable[["Connection", None, str], None], letters: list["DeadLetter"]) -> None:
