@@ -83,6 +83,8 @@ async def test_a_damaged_newer_or_keyless_backup_is_refused_before_anything_is_m
         assert "A newer adsteward" in await there.refusal("restore", with_manifest(old, other, **newer))
     rewritten(old, other, lambda name, content: name != archive.KEY and (name, content))
     assert "--key-file" in await there.refusal("restore", other)
+    (tmp_path / "wrong.key").write_text("wrong")
+    assert "key that you gave is another" in await there.refusal("restore", other, "--key-file", tmp_path / "wrong.key")
     assert "it is whole" in await there.output("restore", other, "--check")
     assert not there.home.exists()
 
@@ -133,6 +135,9 @@ async def test_a_failure_leaves_no_half_backup_and_no_half_installation(old, new
         assert "Run the backup again" in await there.refusal("backup", path, "--overwrite")
     assert [each.read_text() for each in path.parent.iterdir()] == ["yesterday's"]
     assert "part of the installation" in await there.refusal("backup", there.home / "records.db", "--overwrite")
+    for unmounted in ({"files_url": f"file://{tmp_path}/unmounted"}, {"kafka_url": "kafka://127.0.0.1:0"}):
+        elsewhere = Operator(tmp_path, database_url=there.database_url, **there.settings, **unmounted)
+        assert "would hold no files" in await elsewhere.refusal("backup", tmp_path / "partial")
     assert "no installation" in await new_place().refusal("backup", tmp_path / "nothing")
 
 
@@ -178,6 +183,7 @@ async def test_nothing_that_was_open_in_the_backup_is_applied_again(new_place, t
         async with run_without_reports(here.home, **here.settings) as product:
             owner = await product.workspace()
             account, mandate = await connect(owner, platform), await mandates.grant(owner)
+            stop_loss = await mandates.grant(owner, stop_loss={"spend": 500, "currency": account["currency"]})
             pending = await owner.propose(set_budget(700, "c2"))
             scheduled = await owner.post("/approvals", {"changes": [set_budget(800, "c2")], "run_at": mandates.day(9)})
             (await owner.decide(scheduled["id"], "approve")).ok()
@@ -191,10 +197,12 @@ async def test_nothing_that_was_open_in_the_backup_is_applied_again(new_place, t
             await here.output("backup", path, "--with-key")
         # What happened after the backup: the write arrived, and someone put it back.
         platform.change(first, daily_budget=500)
-        writes = len(platform.writes)
+        writes, workspace_id = len(platform.writes), owner.workspace_id
 
         said = await there.output("restore", path)
-        assert all(line in said for line in ("cancelled: 2", "unknown outcome: 1", "read-only: 1", "revoked: 1"))
+        counts = ("cancelled: 2", "unknown outcome: 1", "read-only: 1", "mandates revoked: 1", "stop-losses revoked: 1")
+        assert all(line in said for line in counts)
+        assert f"Warning: No stop-loss protects Shop ({workspace_id}) now" in said
         assert await there.troubles() == (1, {"approvals": "warning"})
         async with run_without_reports(there.home, **there.settings) as product:
             assert (await Client(product.origin, owner.token).call("GET", "/session")).status == 401
@@ -202,17 +210,20 @@ async def test_nothing_that_was_open_in_the_backup_is_applied_again(new_place, t
             owner = Client(product.origin)
             await owner.post("/session/link", {"secret": link.strip().partition("#")[2]})
             assert (await owner.decide(pending, "approve")).status == 409
-            assert (await owner.get(mandate))["state"] == "revoked"
+            assert [(await owner.get(each))["state"] for each in (mandate, stop_loss)] == ["revoked", "revoked"]
             assert not (await owner.get(f"/ad-accounts/{account['id']}"))["writes_enabled"]
 
             async def told():
                 others = ("Outcome unknown", "Revoked by a restore", "Restored from a backup")
+                others += ("A stop-loss no longer protects you: Steady", "No stop-loss protects your ads")
                 titles = str(await owner.get("/notices"))
                 return titles.count("Cancelled by a restore") == 2 and all(each in titles for each in others)
 
             await eventually(told)
             (await allow_writes(owner, account)).ok()
             await sync(owner, account)
+            for approval_id in (pending, scheduled["id"], executing):  # as a broker that was not emptied may hold
+                await product.runtime.bus.publish(ChangeApproved(workspace_id=workspace_id, approval_id=approval_id))
             await owner.apply(set_budget(550))  # the unfinished one does not hold up its campaign
             statuses = [
                 (await owner.get(f"/approvals/{each}"))["status"] for each in (pending, scheduled["id"], executing)

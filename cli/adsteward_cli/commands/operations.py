@@ -89,7 +89,7 @@ def backup(file: Path, with_key: bool, overwrite: bool) -> None:
 def restore(file: Path, key_file: TextIO | None, lost_key: bool, keep_tokens: bool, check: bool) -> None:
     """Put the backup FILE into a new home, or into empty servers.
 
-    Open approvals and mandates end, since they may have been executed or revoked after the backup.
+    Open approvals, mandates and stop-losses end, since they may have been executed or revoked after the backup.
     """
     if not file.is_file():
         raise click.ClickException("A backup is read more than once, so it must be an ordinary file.")

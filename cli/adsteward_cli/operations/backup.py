@@ -78,11 +78,19 @@ def _check_place(settings: Settings, path: Path) -> None:
         raise click.ClickException(
             f"There is no performance data in {place}. Set ADSTEWARD_CLICKHOUSE_URL and the other stores' settings."
         )
+    # A laptop makes its folder with the first file. One that is named, or a cluster's, is more likely not mounted.
+    if stores.is_unmade(place := stores.files_folder(settings)) and (settings.files_url or settings.kafka_url):
+        raise click.ClickException(
+            f"There is no folder {place}, so the backup would hold no files. Check ADSTEWARD_FILES_URL, and mount the "
+            "folder. If nothing has been stored yet, make it."
+        )
     for own in [*stores.local_places(settings), settings.customizations, settings.home / "secret.key"]:
         if path.resolve().is_relative_to(own.resolve()):
             raise click.ClickException(f"{own} is part of the installation. Write the backup somewhere else.")
     if not path.parent.is_dir():
         raise click.ClickException(f"There is no folder {path.parent}.")
+    if not os.access(path.parent, os.W_OK):
+        raise click.ClickException(f"This user can't write in {path.parent.absolute()}. Choose another folder.")
 
 
 def _add_records(connection: Connection, writer: Writer, revision: str) -> tuple[int, set[str]]:

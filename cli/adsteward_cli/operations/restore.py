@@ -95,7 +95,7 @@ def _key_to_store(settings: Settings, manifest: Manifest, offered: str | None, l
         return offered
     if lost:
         return None
-    how = "Give its secret.key with --key-file"
+    how = "The key that you gave is another" if offered else "Give its secret.key with --key-file"
     if present:  # it may be the only key to other backups
         how = "Set ADSTEWARD_SECRET_KEY to it" if settings.secret_key else "This home has another, so use a new one"
     raise click.ClickException(
@@ -186,7 +186,8 @@ def _put_records(
     lock(connection, "restore")
     _check_no_records(connection)
     records.load(connection, records.revisions()[0], parts)
-    restored.settled = settling.settle(connection, runtime, manifest.created_at, keep_tokens)
+    restored.settled, unprotected = settling.settle(connection, runtime, manifest.created_at, keep_tokens)
+    restored.warnings += unprotected
     if (secrets := check_secrets(connection, stores.secret_key(runtime.settings))).level == "failure":
         restored.warnings.append(f"{secrets.detail} {secrets.remedy}")
     for workspace_id, number in broken_chains(connection).items():

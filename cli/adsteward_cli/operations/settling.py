@@ -33,9 +33,11 @@ _ORDERS = {
 }
 
 
-def settle(connection: Connection, runtime: Runtime, backed_up_at: datetime, keep_tokens: bool) -> Counter[str]:
-    """Says how many of what it ended."""
-    ended = Counter[str]()
+def settle(
+    connection: Connection, runtime: Runtime, backed_up_at: datetime, keep_tokens: bool
+) -> tuple[Counter[str], list[str]]:
+    """Says how many of what it ended, and warns of each workspace that it left unprotected."""
+    ended, warnings = Counter[str](), []
     ended["waiting orders dropped"] = _drop_orders(connection, outbox) + _drop_orders(connection, dead_letters)
     # A worker would find its approval stopped, and report that nothing was changed.
     connection.execute(update(executions).where(executions.c.due_at.is_not(None)).values(due_at=None))
@@ -46,7 +48,13 @@ def settle(connection: Connection, runtime: Runtime, backed_up_at: datetime, kee
         )
         names = {account.id: account.name for account in accounts}
         ended["ad accounts made read-only"] += len(names)
-        ended += restoring.settle(Ledger(runtime, connection, workspace_id), runtime, backed_up_at, names)
+        ledger = Ledger(runtime, connection, workspace_id)
+        ended += (here := restoring.settle(ledger, runtime, backed_up_at, names))
+        if here[restoring.STOP_LOSSES]:
+            warnings.append(
+                f"No stop-loss protects {ledger.workspace.name} ({workspace_id}) now, and its ads go on spending. "
+                "Tell its owners to allow changes on their ad accounts, and to request each stop-loss again."
+            )
     connection.execute(delete(credentials).where(credentials.c.kind != Kind.TOKEN))
     connection.execute(delete(sign_in_codes))
     ended["invitations withdrawn"] = connection.execute(delete(invitations)).rowcount
@@ -55,7 +63,7 @@ def settle(connection: Connection, runtime: Runtime, backed_up_at: datetime, kee
         in_use = update(ingest_keys).where(ingest_keys.c.revoked_at.is_(None))
         ended["ingest keys revoked"] = connection.execute(in_use.values(revoked_at=runtime.now())).rowcount
     connection.execute(update(passages).values(indexed=NOT_INDEXED))  # they keep their vectors
-    return +ended
+    return +ended, warnings
 
 
 def _drop_orders(connection: Connection, table: Table) -> int:

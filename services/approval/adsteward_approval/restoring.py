@@ -19,6 +19,7 @@ from adsteward_approval.timing import local_time
 from adsteward_approval.types import OPEN_STATUSES, SYSTEM, Approval, Outcome, Status
 
 RESTORED = "restored"
+STOP_LOSSES = "stop-losses revoked"
 
 _TITLE = Text("Restored from a backup", "已从备份恢复")
 _CALLED_OFF = Text("Cancelled by a restore", "因恢复备份而取消")
@@ -29,9 +30,15 @@ _MAY_BE_DONE = Text(
     "恢复所用的备份中，这条审批尚未结束，之后可能已被处理或执行。它不会再执行。请核对当前的值，如仍需要请重新提案。",
 )
 _GRANT_AGAIN = Text(
-    "It may have been used up or revoked since the backup. Nothing is changed or paused under it until you request it "
-    "again.",
-    "备份之后，这项授权可能已用完或被撤销。重新申请之前，不会再依据它做任何变更或暂停。",
+    "It may have been used up or revoked since the backup. Nothing is changed under it until you request it again.",
+    "备份之后，这项授权可能已用完或被撤销。重新申请之前，不会再依据它做任何变更。",
+)
+_STOP_LOSS_OFF = Text("A stop-loss no longer protects you", "止损规则已不再生效")
+_UNPROTECTED = Text(
+    "The restore revoked it. Your ads go on spending, and it will not pause them. To be protected again, have an owner "
+    "allow changes on the ad accounts, and request the stop-loss again.",
+    "恢复备份时撤销了这条规则。广告仍在继续花费，它不会再暂停任何投放。如需继续保护，请先由所有者重新允许广告账户的变更，"
+    "再重新申请止损规则。",
 )
 
 
@@ -47,15 +54,20 @@ def settle(ledger: Ledger, runtime: Runtime, backed_up_at: datetime, read_only: 
         ended[_end(ledger, ledger.get(approval_id))] += 1
     for mandate in in_force(ledger.connection, ledger.workspace_id, ledger.now):
         lifetime.revoke_granted_by(ledger, mandate.approval_id, SYSTEM)
-        title = Text(f"{_REVOKED.en}: {mandate.terms.name}", f"{_REVOKED.zh}：{mandate.terms.name}")
-        runtime.outbox.add(ledger.connection, lifetime.notice(mandate, RESTORED, title, _GRANT_AGAIN))
-        ended["mandates and stop-losses revoked"] += 1
+        heading, body, kind = (
+            (_STOP_LOSS_OFF, _UNPROTECTED, STOP_LOSSES)
+            if mandate.terms.stop_loss
+            else (_REVOKED, _GRANT_AGAIN, "mandates revoked")
+        )
+        title = Text(f"{heading.en}: {mandate.terms.name}", f"{heading.zh}：{mandate.terms.name}")
+        runtime.outbox.add(ledger.connection, lifetime.notice(mandate, RESTORED, title, body))
+        ended[kind] += 1
     notice = Notify(
         workspace_id=ledger.workspace_id,
         key=new_id(RESTORED),
         kind=NOTICE_KIND_ALERT,
         title=asdict(_TITLE),
-        body=asdict(_summary(when, bool(ended), bool(read_only))),
+        body=asdict(_summary(when, ended, bool(read_only))),
         path="/approvals",
     )
     runtime.outbox.add(ledger.connection, notice)
@@ -77,7 +89,7 @@ def _end(ledger: Ledger, approval: Approval) -> str:
     return "approvals left with an unknown outcome"
 
 
-def _summary(when: str, ended_some: bool, stopped_writes: bool) -> Text:
+def _summary(when: str, ended: Counter[str], stopped_writes: bool) -> Text:
     parts = [
         Text(
             f"This workspace is as it was at {when}. Changes made on ad platforms since then still stand there. "
@@ -86,7 +98,14 @@ def _summary(when: str, ended_some: bool, stopped_writes: bool) -> Text:
             "请核对成员和审批规则，并重新执行此后提出的数据删除。",
         )
     ]
-    if ended_some:
+    if ended[STOP_LOSSES]:
+        parts.append(
+            Text(
+                "No stop-loss protects your ads until it is requested again.",
+                "重新申请之前，没有任何止损规则保护你的广告。",
+            )
+        )
+    if ended:
         parts.append(
             Text(
                 "Open approvals, scheduled reverts, mandates and stop-losses have ended. Each has a notice of its own.",
