@@ -62,6 +62,7 @@ class Caller:
     """A member's id, or a visitor's."""
     name: str
     role: Role | NoRole
+    by_token: bool = False
 
     @classmethod
     def visitor(cls, workspace: Workspace, visitor_id: str) -> Self:
@@ -80,6 +81,14 @@ class Caller:
                 f"此操作需要{_CHINESE[role]}角色，你的角色是{_CHINESE[self.role]}。",
             )
 
+    def require_eraser(self) -> None:
+        """A viewer's token is given to a dashboard or an assistant in the belief that it can destroy nothing."""
+        if self.by_token and not self.role.covers(Role.OPERATOR):
+            raise Forbidden(
+                "A token with the viewer role can't delete or overwrite this. Sign in, or use a stronger token.",
+                "查看者角色的令牌不能删除或改写此内容。请登录后操作，或使用权限更高的令牌。",
+            )
+
     def to_wire(self) -> turns_pb2.Caller:
         return turns_pb2.Caller(
             user_id=self.user_id,
@@ -90,13 +99,14 @@ class Caller:
             currency=self.workspace.currency,
             timezone=self.workspace.timezone,
             demo=self.workspace.demo,
+            by_token=self.by_token,
         )
 
     @classmethod
     def from_wire(cls, wire: turns_pb2.Caller) -> Self:
         workspace = Workspace(wire.workspace_id, wire.workspace_name, wire.currency, wire.timezone, wire.demo)
         role = NoRole.VISITOR if is_visitor(wire) else Role(wire.role)
-        return cls(workspace, wire.user_id, wire.user_name, role)
+        return cls(workspace, wire.user_id, wire.user_name, role, wire.by_token)
 
 
 def is_visitor(wire: turns_pb2.Caller) -> bool:

@@ -44,6 +44,15 @@ Approver = Annotated[Caller, Depends(_caller_with(Role.APPROVER))]
 Owner = Annotated[Caller, Depends(_caller_with(Role.OWNER))]
 
 
+async def _eraser(caller: Viewer) -> Caller:
+    caller.require_eraser()
+    return caller
+
+
+Eraser = Annotated[Caller, Depends(_eraser)]
+"""For deleting or overwriting what is the user's own."""
+
+
 async def _page_request(
     limit: Annotated[int, Query(ge=1, le=MAX_PAGE)] = 50,
     cursor: Annotated[str | None, Query(max_length=200, pattern=r"^[\w.:-]*$")] = None,

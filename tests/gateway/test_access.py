@@ -119,6 +119,19 @@ async def test_a_viewer_erases_when_signed_in_and_their_token_can_end_only_itsel
     assert (await program.call("GET", "/session")).status == 401
 
 
+async def test_a_viewers_token_can_neither_ask_for_an_erasure_in_a_chat_nor_confirm_its_users(product, workspace):
+    viewer = await workspace.add_member("viewer")
+    program = Client(product.origin, (await viewer.post("/tokens", {"name": "bot", "role": "viewer"}))["token"])
+    await viewer.post("/memories", {"text": "We sell tea"})
+    assert "viewer role can't" in (await program.say("erase my memories", "first")).text
+    await viewer.say("erase my memories", "second")
+    assert "viewer role can't" in (await program.say("yes", "second")).text
+    assert len((await viewer.get("/memories"))["items"]) == 1
+    for words in ("erase my memories", "yes"):
+        await viewer.say(words, "third")
+    assert (await viewer.get("/memories"))["items"] == []
+
+
 async def test_a_session_chooses_among_its_own_workspaces_and_a_token_has_just_one(any_product, owner):
     person, stranger = await any_product.session(owner), await any_product.workspace()
     second = await person.post("/workspaces", {"name": "二店", "currency": "cny", "timezone": "Asia/Shanghai"})

@@ -10,7 +10,7 @@ from adsteward.runtime import Runtime
 from adsteward.web import API_PREFIX
 from adsteward_gateway import console, health, problems
 from adsteward_gateway.admission import Admission
-from adsteward_gateway.auth import authenticate, authenticate_eraser
+from adsteward_gateway.auth import authenticate
 from adsteward_gateway.middleware import Guard
 from adsteward_gateway.observing import Observer
 
@@ -56,7 +56,6 @@ def create_app(
     app = describe_api(routers)
     app.state.runtime = runtime
     app.state.authenticate = authenticate
-    app.state.authenticate_eraser = authenticate_eraser
     app.state.admission = Admission(runtime.db)
     app.add_middleware(Guard, app.state.admission)
     app.add_middleware(Observer)  # added last, so that it sees what the others refuse

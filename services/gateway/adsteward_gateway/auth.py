@@ -63,23 +63,6 @@ async def authenticate(request: Request) -> Caller:
     return _caller_of(request, await principal_of(request))
 
 
-async def authenticate_eraser(request: Request) -> Caller:
-    """For deleting or overwriting what is the user's own."""
-    principal = await principal_of(request)
-    caller = _caller_of(request, principal)
-    refuse_viewers_token(principal)
-    return caller
-
-
-def refuse_viewers_token(principal: Principal) -> None:
-    """Such a token is given to a dashboard or an assistant in the belief that it can destroy nothing."""
-    if principal.kind == Kind.TOKEN and principal.caller and principal.caller.role == Role.VIEWER:
-        raise Forbidden(
-            "A token with the viewer role can't delete or overwrite this. Sign in, or use a stronger token.",
-            "查看者角色的令牌不能删除或改写此内容。请登录后操作，或使用权限更高的令牌。",
-        )
-
-
 async def authenticate_program(request: Request) -> Caller:
     """By a bearer token alone. The console's session is refused, in its cookie or out of it."""
     refuse_other_sites(request)
@@ -130,5 +113,6 @@ def _find_principal(connection: Connection, secret: str, workspace_id: str | Non
     if row.role:
         workspace = Workspace(row.workspace_id, row.workspace_name, row.currency, row.timezone, row.demo)
         role, ceiling = Role(row.role), Role(row.token_role or row.role)
-        caller = Caller(workspace, row.user_id, row.name, ceiling if role.covers(ceiling) else role)
+        weaker = ceiling if role.covers(ceiling) else role
+        caller = Caller(workspace, row.user_id, row.name, weaker, by_token=row.kind == Kind.TOKEN)
     return Principal(row.id, Kind(row.kind), row.user_id, caller)

@@ -95,6 +95,7 @@ async def request_erasure(context: ToolContext, memories: bool = False, chats: b
 
     This erases nothing. The server does, if the user then says yes.
     """
+    context.caller.require_eraser()
     what = erasing.subject(memories, chats)
     question = Text(
         f"Erase all your {what.en} in this workspace? This can't be undone. Reply “yes” to confirm.",
@@ -111,6 +112,7 @@ async def request_erasure(context: ToolContext, memories: bool = False, chats: b
 
 async def confirm_erasure(context: ToolContext, memories: bool, chats: bool, offered_at: AwareDatetime) -> ToolResult:
     """Erase what the user has just agreed to."""
+    context.caller.require_eraser()  # the question may have been put to the person, in the same chat
     if context.runtime.now() - offered_at > OFFER_STANDS:
         expired = Text(
             "That question has expired, so nothing was erased. Ask again if you still want to.",

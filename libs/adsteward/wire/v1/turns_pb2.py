@@ -26,7 +26,7 @@ from adsteward.wire.v1 import envelope_pb2 as adsteward_dot_wire_dot_v1_dot_enve
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x61\x64steward/wire/v1/turns.proto\x12\x11\x61\x64steward.wire.v1\x1a adsteward/wire/v1/envelope.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9a\x01\n\x06\x43\x61ller\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x11\n\tuser_name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x14\n\x0cworkspace_id\x18\x04 \x01(\t\x12\x16\n\x0eworkspace_name\x18\x05 \x01(\t\x12\x10\n\x08\x63urrency\x18\x06 \x01(\t\x12\x10\n\x08timezone\x18\x07 \x01(\t\x12\x0c\n\x04\x64\x65mo\x18\x08 \x01(\x08\"\xee\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\t\x12)\n\x06\x63\x61ller\x18\x02 \x01(\x0b\x32\x19.adsteward.wire.v1.Caller\x12\x11\n\tthread_id\x18\x03 \x01(\t\x12\x0e\n\x06run_id\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\x13\n\x0b\x63\x61mpaign_id\x18\x06 \x01(\t\x12\x1a\n\x12preferred_language\x18\x07 \x01(\t\x12,\n\x08\x61sked_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x64ry_run\x18\t \x01(\x08\x12\x0e\n\x06worker\x18\n \x01(\t\"<\n\x08ToolCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\x03 \x01(\t\"a\n\x0bPlannedCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12)\n\x04\x63\x61ll\x18\x03 \x01(\x0b\x32\x1b.adsteward.wire.v1.ToolCall\x12\r\n\x05needs\x18\x04 \x03(\t\"\xed\x01\n\x06Intent\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x15\n\rentities_json\x18\x03 \x01(\t\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12*\n\x05\x63\x61lls\x18\x05 \x03(\x0b\x32\x1b.adsteward.wire.v1.ToolCall\x12\r\n\x05reply\x18\x06 \x01(\t\x12\x0f\n\x07outcome\x18\x07 \x01(\t\x12\x12\n\nstate_json\x18\x08 \x01(\t\x12\x0c\n\x04mode\x18\t \x01(\t\x12,\n\x04plan\x18\n \x03(\x0b\x32\x1e.adsteward.wire.v1.PlannedCall\"\x8b\x01\n\x0eUnderstandTurn\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x11\n\tthread_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn:)\x8a\xb5\x18%\n\x18\x61\x64steward.chat.intent.v1\x12\tthread_id\"\xb0\x01\n\x07RunTurn\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x11\n\tthread_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn\x12)\n\x06intent\x18\x04 \x01(\x0b\x32\x19.adsteward.wire.v1.Intent:*\x8a\xb5\x18&\n\x19\x61\x64steward.chat.planner.v1\x12\tthread_id\"\xcc\x02\n\tCallTools\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn\x12\x10\n\x08language\x18\x04 \x01(\t\x12*\n\x05\x63\x61lls\x18\x05 \x03(\x0b\x32\x1b.adsteward.wire.v1.ToolCall\x12,\n\x08\x64\x65\x61\x64line\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x62y_model\x18\x07 \x01(\x08\x12\x13\n\x0btokens_left\x18\x08 \x01(\x03\x12\x15\n\rfindings_json\x18\t \x01(\x0c\x12\x19\n\x11parser_state_json\x18\n \x01(\x0c:)\x8a\xb5\x18%\n\x17\x61\x64steward.chat.tools.v1\x12\nrequest_id\"#\n\x0bToolsCalled\x12\x14\n\x0cresults_json\x18\x01 \x03(\x0c\"\xab\x02\n\x0cTurnFinished\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x11\n\tthread_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn\x12\x13\n\x0brecord_json\x18\x04 \x01(\x0c\x12\x16\n\x0erecording_json\x18\x05 \x01(\x0c\x12\x42\n\ntools_json\x18\x06 \x03(\x0b\x32..adsteward.wire.v1.TurnFinished.ToolsJsonEntry\x1a\x30\n\x0eToolsJsonEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01:(\x8a\xb5\x18$\n\x17\x61\x64steward.chat.turns.v1\x12\tthread_idb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x61\x64steward/wire/v1/turns.proto\x12\x11\x61\x64steward.wire.v1\x1a adsteward/wire/v1/envelope.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xac\x01\n\x06\x43\x61ller\x12\x0f\n\x07user_id\x18\x01 \x01(\t\x12\x11\n\tuser_name\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12\x14\n\x0cworkspace_id\x18\x04 \x01(\t\x12\x16\n\x0eworkspace_name\x18\x05 \x01(\t\x12\x10\n\x08\x63urrency\x18\x06 \x01(\t\x12\x10\n\x08timezone\x18\x07 \x01(\t\x12\x0c\n\x04\x64\x65mo\x18\x08 \x01(\x08\x12\x10\n\x08\x62y_token\x18\t \x01(\x08\"\xee\x01\n\x04Turn\x12\n\n\x02id\x18\x01 \x01(\t\x12)\n\x06\x63\x61ller\x18\x02 \x01(\x0b\x32\x19.adsteward.wire.v1.Caller\x12\x11\n\tthread_id\x18\x03 \x01(\t\x12\x0e\n\x06run_id\x18\x04 \x01(\t\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\x13\n\x0b\x63\x61mpaign_id\x18\x06 \x01(\t\x12\x1a\n\x12preferred_language\x18\x07 \x01(\t\x12,\n\x08\x61sked_at\x18\x08 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x64ry_run\x18\t \x01(\x08\x12\x0e\n\x06worker\x18\n \x01(\t\"<\n\x08ToolCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x16\n\x0e\x61rguments_json\x18\x03 \x01(\t\"a\n\x0bPlannedCall\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04goal\x18\x02 \x01(\t\x12)\n\x04\x63\x61ll\x18\x03 \x01(\x0b\x32\x1b.adsteward.wire.v1.ToolCall\x12\r\n\x05needs\x18\x04 \x03(\t\"\xed\x01\n\x06Intent\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x15\n\rentities_json\x18\x03 \x01(\t\x12\x10\n\x08\x63omplete\x18\x04 \x01(\x08\x12*\n\x05\x63\x61lls\x18\x05 \x03(\x0b\x32\x1b.adsteward.wire.v1.ToolCall\x12\r\n\x05reply\x18\x06 \x01(\t\x12\x0f\n\x07outcome\x18\x07 \x01(\t\x12\x12\n\nstate_json\x18\x08 \x01(\t\x12\x0c\n\x04mode\x18\t \x01(\t\x12,\n\x04plan\x18\n \x03(\x0b\x32\x1e.adsteward.wire.v1.PlannedCall\"\x8b\x01\n\x0eUnderstandTurn\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x11\n\tthread_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn:)\x8a\xb5\x18%\n\x18\x61\x64steward.chat.intent.v1\x12\tthread_id\"\xb0\x01\n\x07RunTurn\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x11\n\tthread_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn\x12)\n\x06intent\x18\x04 \x01(\x0b\x32\x19.adsteward.wire.v1.Intent:*\x8a\xb5\x18&\n\x19\x61\x64steward.chat.planner.v1\x12\tthread_id\"\xcc\x02\n\tCallTools\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn\x12\x10\n\x08language\x18\x04 \x01(\t\x12*\n\x05\x63\x61lls\x18\x05 \x03(\x0b\x32\x1b.adsteward.wire.v1.ToolCall\x12,\n\x08\x64\x65\x61\x64line\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x62y_model\x18\x07 \x01(\x08\x12\x13\n\x0btokens_left\x18\x08 \x01(\x03\x12\x15\n\rfindings_json\x18\t \x01(\x0c\x12\x19\n\x11parser_state_json\x18\n \x01(\x0c:)\x8a\xb5\x18%\n\x17\x61\x64steward.chat.tools.v1\x12\nrequest_id\"#\n\x0bToolsCalled\x12\x14\n\x0cresults_json\x18\x01 \x03(\x0c\"\xab\x02\n\x0cTurnFinished\x12\x14\n\x0cworkspace_id\x18\x01 \x01(\t\x12\x11\n\tthread_id\x18\x02 \x01(\t\x12%\n\x04turn\x18\x03 \x01(\x0b\x32\x17.adsteward.wire.v1.Turn\x12\x13\n\x0brecord_json\x18\x04 \x01(\x0c\x12\x16\n\x0erecording_json\x18\x05 \x01(\x0c\x12\x42\n\ntools_json\x18\x06 \x03(\x0b\x32..adsteward.wire.v1.TurnFinished.ToolsJsonEntry\x1a\x30\n\x0eToolsJsonEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01:(\x8a\xb5\x18$\n\x17\x61\x64steward.chat.turns.v1\x12\tthread_idb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,25 +44,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TURNFINISHED']._loaded_options = None
   _globals['_TURNFINISHED']._serialized_options = b'\212\265\030$\n\027adsteward.chat.turns.v1\022\tthread_id'
   _globals['_CALLER']._serialized_start=120
-  _globals['_CALLER']._serialized_end=274
-  _globals['_TURN']._serialized_start=277
-  _globals['_TURN']._serialized_end=515
-  _globals['_TOOLCALL']._serialized_start=517
-  _globals['_TOOLCALL']._serialized_end=577
-  _globals['_PLANNEDCALL']._serialized_start=579
-  _globals['_PLANNEDCALL']._serialized_end=676
-  _globals['_INTENT']._serialized_start=679
-  _globals['_INTENT']._serialized_end=916
-  _globals['_UNDERSTANDTURN']._serialized_start=919
-  _globals['_UNDERSTANDTURN']._serialized_end=1058
-  _globals['_RUNTURN']._serialized_start=1061
-  _globals['_RUNTURN']._serialized_end=1237
-  _globals['_CALLTOOLS']._serialized_start=1240
-  _globals['_CALLTOOLS']._serialized_end=1572
-  _globals['_TOOLSCALLED']._serialized_start=1574
-  _globals['_TOOLSCALLED']._serialized_end=1609
-  _globals['_TURNFINISHED']._serialized_start=1612
-  _globals['_TURNFINISHED']._serialized_end=1911
-  _globals['_TURNFINISHED_TOOLSJSONENTRY']._serialized_start=1821
-  _globals['_TURNFINISHED_TOOLSJSONENTRY']._serialized_end=1869
+  _globals['_CALLER']._serialized_end=292
+  _globals['_TURN']._serialized_start=295
+  _globals['_TURN']._serialized_end=533
+  _globals['_TOOLCALL']._serialized_start=535
+  _globals['_TOOLCALL']._serialized_end=595
+  _globals['_PLANNEDCALL']._serialized_start=597
+  _globals['_PLANNEDCALL']._serialized_end=694
+  _globals['_INTENT']._serialized_start=697
+  _globals['_INTENT']._serialized_end=934
+  _globals['_UNDERSTANDTURN']._serialized_start=937
+  _globals['_UNDERSTANDTURN']._serialized_end=1076
+  _globals['_RUNTURN']._serialized_start=1079
+  _globals['_RUNTURN']._serialized_end=1255
+  _globals['_CALLTOOLS']._serialized_start=1258
+  _globals['_CALLTOOLS']._serialized_end=1590
+  _globals['_TOOLSCALLED']._serialized_start=1592
+  _globals['_TOOLSCALLED']._serialized_end=1627
+  _globals['_TURNFINISHED']._serialized_start=1630
+  _globals['_TURNFINISHED']._serialized_end=1929
+  _globals['_TURNFINISHED_TOOLSJSONENTRY']._serialized_start=1839
+  _globals['_TURNFINISHED_TOOLSJSONENTRY']._serialized_end=1887
 # @@protoc_insertion_point(module_scope)

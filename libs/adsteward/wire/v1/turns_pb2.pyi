@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Caller(_message.Message):
-    __slots__ = ("user_id", "user_name", "role", "workspace_id", "workspace_name", "currency", "timezone", "demo")
+    __slots__ = ("user_id", "user_name", "role", "workspace_id", "workspace_name", "currency", "timezone", "demo", "by_token")
     USER_ID_FIELD_NUMBER: _ClassVar[int]
     USER_NAME_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
@@ -20,6 +20,7 @@ class Caller(_message.Message):
     CURRENCY_FIELD_NUMBER: _ClassVar[int]
     TIMEZONE_FIELD_NUMBER: _ClassVar[int]
     DEMO_FIELD_NUMBER: _ClassVar[int]
+    BY_TOKEN_FIELD_NUMBER: _ClassVar[int]
     user_id: str
     user_name: str
     role: str
@@ -28,7 +29,8 @@ class Caller(_message.Message):
     currency: str
     timezone: str
     demo: bool
-    def __init__(self, user_id: _Optional[str] = ..., user_name: _Optional[str] = ..., role: _Optional[str] = ..., workspace_id: _Optional[str] = ..., workspace_name: _Optional[str] = ..., currency: _Optional[str] = ..., timezone: _Optional[str] = ..., demo: _Optional[bool] = ...) -> None: ...
+    by_token: bool
+    def __init__(self, user_id: _Optional[str] = ..., user_name: _Optional[str] = ..., role: _Optional[str] = ..., workspace_id: _Optional[str] = ..., workspace_name: _Optional[str] = ..., currency: _Optional[str] = ..., timezone: _Optional[str] = ..., demo: _Optional[bool] = ..., by_token: _Optional[bool] = ...) -> None: ...
 
 class Turn(_message.Message):
     __slots__ = ("id", "caller", "thread_id", "run_id", "text", "campaign_id", "preferred_language", "asked_at", "dry_run", "worker")

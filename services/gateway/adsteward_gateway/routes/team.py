@@ -8,7 +8,7 @@ from adsteward.schemas import Body, Page
 from adsteward.text import Name
 from adsteward.web import AppRuntime, Owner, Paging, Viewer
 from adsteward_gateway import credentials, invitations, queries, workspaces
-from adsteward_gateway.auth import AnyPrincipal, Person, refuse_viewers_token
+from adsteward_gateway.auth import AnyPrincipal, Person
 from adsteward_gateway.types import ApiToken, Email, Invitation, Member, Membership
 
 CREATIONS = RateLimit("team", per_minute=30)
@@ -114,5 +114,5 @@ async def create_token(runtime: AppRuntime, _: Person, caller: Viewer, body: New
 async def revoke_token(runtime: AppRuntime, principal: AnyPrincipal, caller: Viewer, token_id: str) -> None:
     """A token with the viewer role can revoke only itself."""
     if token_id != principal.credential_id:
-        refuse_viewers_token(principal)
+        caller.require_eraser()
     await runtime.db.write(credentials.revoke_token, caller, token_id)

@@ -5,10 +5,9 @@ from sqlalchemy import Connection
 
 from adsteward.schemas import Body, Page
 from adsteward.text import Name
-from adsteward.web import AppRuntime, Paging, Viewer
+from adsteward.web import AppRuntime, Eraser, Paging, Viewer
 from adsteward.wire.v1.erasure_pb2 import ChatDeleted
 from adsteward_memory import queries, transcripts, window
-from adsteward_memory.routes.access import Eraser
 from adsteward_memory.types import Chat, ChatKey, StoredTurn
 
 router = APIRouter(tags=["chats"])

@@ -4,9 +4,8 @@ from fastapi import APIRouter
 
 from adsteward.schemas import Body
 from adsteward.text import Language
-from adsteward.web import AppRuntime, PreferredLanguage, Viewer
+from adsteward.web import AppRuntime, Eraser, PreferredLanguage, Viewer
 from adsteward_memory import erasing, queries
-from adsteward_memory.routes.access import Eraser
 from adsteward_memory.types import Erasure, own_scope
 
 router = APIRouter(tags=["erasures"])

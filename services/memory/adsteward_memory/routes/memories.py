@@ -7,9 +7,8 @@ from fastapi import APIRouter, Query
 from adsteward.schemas import Body, Page
 from adsteward.search import indexing
 from adsteward.search.finding import MAX_QUERY_CHARACTERS
-from adsteward.web import AppRuntime, Paging, Viewer
+from adsteward.web import AppRuntime, Eraser, Paging, Viewer
 from adsteward_memory import queries, remembering
-from adsteward_memory.routes.access import Eraser
 from adsteward_memory.types import MEMORIES, Memory, MemoryText, own_scope
 
 router = APIRouter(tags=["memories"])
