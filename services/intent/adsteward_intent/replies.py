@@ -21,11 +21,12 @@ SOCIAL = {
     "help": Text(
         "I report on your campaigns for any period, with breakdowns, rankings and comparisons. I check pacing, "
         "profit, waste, tired creatives, A/B tests and alerts, and write briefings. I can say who changed what, and "
-        "why a campaign isn't spending. I can also propose a new or cloned campaign, a daily budget, a target, "
-        "negative keywords, a pause, a restart, an undo or a stop-loss; "
+        "why a campaign isn't spending. I look up products and make creatives. I can also propose a new or cloned "
+        "campaign, a daily budget, a target, tuned bids, negative keywords, a pause, a restart, an undo or a "
+        "stop-loss; "
         f"nothing changes until someone approves it. {_EXAMPLES.en}",
         "我可以查询投放计划在任意时间段的效果，并做拆分、排名和对比；可以分析消耗进度、利润、空耗、素材衰退、"
-        "A/B 测试和异常，生成日报和周报；可以查操作记录、诊断不起量；"
+        "A/B 测试和异常，生成日报和周报；可以查操作记录、诊断不起量、查询商品、制作素材；"
         "也可以提交新建或复制计划、调整日预算和出价、添加否词、暂停、恢复、撤销或止损的申请，"
         f"审批通过后才会生效。{_EXAMPLES.zh}",
     ),
