@@ -34,6 +34,8 @@ async def test_it_makes_nothing_where_there_is_nothing(tmp_path):
     assert "Did you mean ADSTEWARD_PUBLIC_URL?" in (await nowhere.but(pubic_url="x").run("doctor")).output
     assert "no installation" in await nowhere.refusal("dead-letters", "list")
     assert not nowhere.home.exists()
+    nowhere.home.touch()
+    assert await nowhere.troubles() == (2, {"settings": "failure"})
 
 
 async def test_it_finds_each_fault_of_a_home_and_mends_none(tmp_path, new_clickhouse, monkeypatch):

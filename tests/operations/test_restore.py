@@ -3,6 +3,8 @@
 import gzip
 import io
 import json
+import subprocess
+import sys
 import tarfile
 from datetime import UTC, date, datetime
 from decimal import Decimal
@@ -28,6 +30,20 @@ from tests.support import mandates, servers
 from tests.support.accounts import allow_writes, connect, run_without_reports, sync
 from tests.support.api import Client, eventually, set_budget
 from tests.support.platforms import meta
+from tests.support.processes import Installation
+
+_TERMINATED = """
+import asyncio, signal
+from adsteward_cli import main
+from adsteward_cli.operations import restore
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # as a shell does for `&`
+async def put_and_be_terminated(*arguments, put=restore._put_data):
+    await put(*arguments)
+    signal.raise_signal(signal.SIGTERM)
+    await asyncio.sleep(5)
+restore._put_data = put_and_be_terminated
+main.main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +155,15 @@ async def test_a_failure_leaves_no_half_backup_and_no_half_installation(old, new
         elsewhere = Operator(tmp_path, database_url=there.database_url, **there.settings, **unmounted)
         assert "would hold no files" in await elsewhere.refusal("backup", tmp_path / "partial")
     assert "no installation" in await new_place().refusal("backup", tmp_path / "nothing")
+
+
+def test_a_restore_that_a_script_runs_in_the_background_is_taken_back_when_it_is_terminated(old, new_place):
+    there = new_place()
+    env = Installation(there.home, **there.settings).env
+    done = subprocess.run([sys.executable, "-c", _TERMINATED, "restore", old], env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.strip()) == (1, "Aborted!")
+    assert (there.home / "files").is_dir()
+    assert [path for path in (there.home / "files").rglob("*") if path.is_file()] == []
 
 
 def sample_of(column, nulls):

@@ -126,11 +126,18 @@ def _run(work: Coroutine[Any, Any, T]) -> T:
 
     from clickhouse_connect.driver.exceptions import ClickHouseError
 
-    if threading.current_thread() is threading.main_thread():  # as on Ctrl-C, it then clears up after itself
-        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    async def until_terminated() -> T:
+        task = asyncio.ensure_future(work)
+        if threading.current_thread() is threading.main_thread():  # as on Ctrl-C, it then clears up after itself
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, lambda: task.cancelling() or task.cancel())
+        return await task
+
     try:
-        return asyncio.run(work)
+        return asyncio.run(until_terminated())
+    except asyncio.CancelledError:
+        raise click.Abort from None
     except OSError as error:
-        raise click.ClickException(f"{error.filename or 'A file'}: {error.strerror}.") from None
+        where = f"{error.filename}: " if error.filename else ""
+        raise click.ClickException(f"{where}{error.strerror}.") from None
     except ClickHouseError as error:
         raise click.ClickException(f"ClickHouse refused: {str(error)[:300]}") from None

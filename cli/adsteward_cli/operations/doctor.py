@@ -37,6 +37,9 @@ async def examine() -> AsyncIterator[Finding]:
     except PermissionError:
         yield failure("permissions", f"This user can't read {settings.home}.", "Run the command as its owner.")
         return
+    except NotADirectoryError:
+        yield failure("settings", f"{settings.home} is not a folder.", "Check ADSTEWARD_HOME.")
+        return
     stopped = bool(stores.sqlite_file(settings)) and not running
     for finding in [*surroundings.check_settings(settings), *surroundings.check_permissions(settings)]:
         yield finding
