@@ -196,6 +196,24 @@ async def test_a_query_reads_one_shape_for_each_campaign_and_day(product, rows):
         assert (spend and Decimal(spend)) == spend_by_the_rule(rows[::2] + rows[1::2], needed, keep)
 
 
+async def test_an_analysis_leaves_no_sums_from_before_a_write_for_later_questions(product, shop):
+    question = queries.Question(Period(date(2026, 3, 1), date(2026, 3, 3)), ("device",))
+
+    async def spend(question):
+        reading = await queries.read(product.runtime, shop.workspace_id, question)
+        return queries.Sums.of(reading.groups.values()).value("spend")
+
+    @queries.sharing_days
+    async def analysis():
+        await spend(queries.Question(question.period))
+        await send(shop, {"device": "mobile", "age": "65+", "spend": 9})
+        return await spend(queries.Question(question.period)), await spend(question)
+
+    await send(shop, {"device": "mobile", "spend": 5})
+    assert await analysis() == (5, 5)
+    assert (await spend(queries.Question(question.period)), await spend(question)) == (9, 9)
+
+
 async def test_shared_days_and_small_pieces_answer_as_one_query_does(product, shop, monkeypatch):
     chance, first = random.Random(0), date(2026, 3, 1)
     splits = [{}, {"device": "mobile"}, {"device": "tablet", "clicks": 3}, {"age": "65+", "conversions": "0.5"}]

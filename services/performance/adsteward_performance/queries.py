@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -14,6 +14,7 @@ import numpy as np
 
 from adsteward.periods import DAY, Period
 from adsteward.runtime import Runtime
+from adsteward.warehouse import LARGEST_COLUMNS_KEPT
 from adsteward_campaigns.queries import first_names
 from adsteward_performance.columns import PART_COLUMNS, ColumnReading, Parts, chosen_rows, is_split_by
 from adsteward_performance.sql.queries import PERIOD_REPORT, Report, Search, check_size
@@ -101,11 +102,11 @@ async def read_days(
     ids = tuple(campaign_ids) or ("",)
     question = Question(period, ("campaign", *levels, "date"), ids, {}, hours_together, with_unsplit=False)
     search = await Search.begin(runtime, workspace_id, question)
-    pieces = [
-        _split(sums, question)[0].select([*PART_COLUMNS, *question.group_by])
-        for days in _pieces(period, at_a_time // len(ids))
-        async for sums in _daily_sums(search.within(days), limited=False)
-    ]
+    pieces = []
+    for piece in map(search.within, _pieces(period, at_a_time // len(ids))):
+        if (sums := await _sums_without_choosing(piece, limited=False)) is None:
+            sums = await _chosen_sums(piece)
+        pieces.append(_split(sums, question)[0].select([*PART_COLUMNS, *question.group_by]))
     return await _soon(sum(map(len, pieces)) <= _FEW_ROWS, Parts.joined, pieces)
 
 
@@ -210,24 +211,23 @@ def _asked_about(tables: Sequence["pa.Table"], question: Question) -> "pa.Table"
     return pa.concat_tables(tables).filter(wanted)
 
 
-async def _daily_sums(search: Search, *, limited: bool = True) -> AsyncIterator["pa.Table"]:
-    """At least one table. Each has `usable`, whether a row's report is, and `date` or a list of `days`."""
+async def _sums_without_choosing(search: Search, *, limited: bool) -> "pa.Table | None":
+    """From shared days, or of the only report. With `usable`, and with `date` or a list of `days`."""
     question, reports = search.question, None
     if (shared := _shared.get()) is not None:
         if (sums := await shared[search.workspace_id].sums(search)) is not None:
-            yield sums
-            return
+            return sums
         reports = shared[search.workspace_id].possible_reports(question)
     # Choosing costs little for a few groups. For many, it pays to ask first whether there is a choice.
     many = _MANY_VALUED.intersection(question.dimensions) if limited else question.dimensions
     if many and (reports is None or len(reports) > 1):
         reports = await search.some_reports()
-    if reports is not None and len(reports) < 2:
-        yield await search.sums_of(reports, limited=limited)
-        return
-    for days in await _pieces_with_data(search):
-        sums = await search.within(days).sums_by_report()
-        yield await _soon(len(sums) <= _FEW_ROWS, chosen_rows, sums, question.dimensions)
+    return None if reports is None or len(reports) > 1 else await search.sums_of(reports, limited=limited)
+
+
+async def _chosen_sums(search: Search) -> "pa.Table":
+    sums = await search.sums_by_report()
+    return await _soon(len(sums) <= _FEW_ROWS, chosen_rows, sums, search.question.dimensions)
 
 
 async def _pieces_with_data(search: Search) -> list[Period]:
@@ -257,12 +257,22 @@ class _Tally:
 
 
 async def _tally(search: Search) -> _Tally:
-    tally = None
-    async for sums in _daily_sums(search):
-        tally = await _soon(len(sums) + len(tally or ()) <= _FEW_ROWS, _added, tally, sums, search.question)
+    async def add(earlier: _Tally | None, sums: "pa.Table") -> _Tally:
+        tally = await _soon(len(sums) + len(earlier or ()) <= _FEW_ROWS, _added, earlier, sums, search.question)
         check_size(tally)
-    assert tally is not None
-    return tally
+        return tally
+
+    async def piece_by_piece() -> _Tally:
+        first, *rest = map(search.within, await _pieces_with_data(search))
+        tally = await add(None, await _chosen_sums(first))
+        for piece in rest:
+            tally = await add(tally, await _chosen_sums(piece))
+        return tally
+
+    if (sums := await _sums_without_choosing(search, limited=True)) is not None:
+        return await add(None, sums)
+    key = repr((search.question, search.parameters))
+    return await search.runtime.warehouse.kept(key, piece_by_piece, LARGEST_COLUMNS_KEPT)
 
 
 def _added(earlier: _Tally | None, sums: "pa.Table", question: Question) -> _Tally:
@@ -284,11 +294,7 @@ def _added(earlier: _Tally | None, sums: "pa.Table", question: Question) -> _Tal
 
 async def _read(search: Search) -> tuple[ColumnReading, Parts]:
     """The groups, and what is unsplit."""
-    question = search.question
-    if _shared.get() is None:
-        tally = await search.runtime.warehouse.kept(repr((question, search.parameters)), lambda: _tally(search))
-    else:  # shared days may be older than the last write
-        tally = await _tally(search)
+    question, tally = search.question, await _tally(search)
     tables, coverage = [(tally.counted, tally.unsplit)], Coverage(days=set(tally.days))
     if search.has_period_reports:
         periods, coverage.unused_periods = await asyncio.to_thread(_choose_periods, await search.slices(), question)
