@@ -1,16 +1,13 @@
 """What each service would otherwise do to the stores when it first needs them. All of it is safe to repeat."""
 
-import pkgutil
 from contextlib import closing
-from importlib import import_module
 
 import click
 
+from adsteward.bus.envelopes import bus_topics
 from adsteward.db.database import Database
 from adsteward.settings import Settings
 from adsteward.warehouse import Warehouse
-from adsteward.wire import v1
-from adsteward.wire.v1 import envelope_pb2
 from adsteward_performance.orders.tables import ORDERS_SCHEMA
 from adsteward_performance.tables import WAREHOUSE_SCHEMA
 
@@ -29,12 +26,6 @@ async def migrate_stores(settings: Settings) -> None:
     with closing(Database(str(settings.database_url))) as db:
         await db.migrate()
     click.echo("The database is up to date.")
-
-
-def bus_topics() -> set[str]:
-    files = (import_module(f"{v1.__name__}.{module.name}").DESCRIPTOR for module in pkgutil.iter_modules(v1.__path__))
-    messages = (message for file in files for message in file.message_types_by_name.values())
-    return {message.GetOptions().Extensions[envelope_pb2.route].topic for message in messages} - {""}
 
 
 async def _create_topics(settings: Settings) -> None:

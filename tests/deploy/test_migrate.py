@@ -3,12 +3,13 @@ import sys
 import psycopg
 from click.testing import CliRunner
 
+from adsteward.bus.envelopes import bus_topics
 from adsteward.bus.kafka_cluster import KafkaCluster
 from adsteward.settings import Settings
 from adsteward.warehouse import Schema
 from adsteward_cli import wiring  # noqa: F401 - loads every service
 from adsteward_cli.main import main
-from adsteward_cli.migrating import SCHEMAS, bus_topics, migrate_stores
+from adsteward_cli.migrating import SCHEMAS, migrate_stores
 from adsteward_performance.ingestion.consumer import TOPIC
 from tests.support import servers
 

@@ -1,16 +1,12 @@
 """How far each group is behind. The broker is asked, so a group shows even when none of its members is alive."""
 
 import asyncio
-import pkgutil
 from contextlib import AsyncExitStack
-from functools import cache
-from importlib import import_module
 
 from redis.asyncio import Redis
 
+from adsteward.bus.envelopes import bus_topics
 from adsteward.settings import Settings
-from adsteward.wire import v1
-from adsteward.wire.v1 import envelope_pb2
 
 Lag = dict[tuple[str, str], int]
 """Messages that are unread or unacknowledged, by topic and group."""
@@ -24,7 +20,7 @@ async def consumer_lag(settings: Settings, redis: Redis) -> Lag:
 
 async def _on_redis(redis: Redis) -> Lag:
     lag: Lag = {}
-    for topic in _topics():
+    for topic in bus_topics():
         for group in await redis.xinfo_groups(topic) if await redis.exists(topic) else ():
             if (unread := group.get("lag")) is None:  # Redis 6 does not count, and later ones can lose count
                 unread = len(await redis.xrange(topic, b"(" + group["last-delivered-id"], count=MOST_COUNTED) or ())
@@ -62,10 +58,3 @@ async def _on_kafka(settings: Settings) -> Lag:
             own = (part for part in parts if part.topic == topic)
             lag[topic, group] = sum(max(0, ends[part] - max(starts[part], done.get(part, 0))) for part in own)
     return lag
-
-
-@cache
-def _topics() -> set[str]:
-    files = (import_module(f"{v1.__name__}.{module.name}").DESCRIPTOR for module in pkgutil.iter_modules(v1.__path__))
-    kinds = (kind for file in files for kind in file.message_types_by_name.values())
-    return {kind.GetOptions().Extensions[envelope_pb2.route].topic for kind in kinds} - {""}
