@@ -192,6 +192,13 @@ async def test_a_campaign_that_used_to_convert_gets_no_proposal_to_pause(shop):
     assert "no conversions in the whole campaign" in (await shop.get("/analysis/waste", by="ad"))["text"]
 
 
+async def test_finding_no_waste_at_one_level_does_not_clear_the_others(shop):
+    await stock(shop, ad("good"), ad("old", [20], spend=140, conversions=0))
+    whole, every_level = await shop.get("/analysis/waste", by="campaign"), await shop.get("/analysis/waste")
+    assert (whole["findings"], "by campaign alone" in whole["text"]) == ([], True)
+    assert (len(every_level["findings"]), " alone" in every_level["text"]) == (1, False)
+
+
 async def test_a_cost_far_over_the_target_counts_only_its_excess(shop):
     await stock(shop, ad("good"), ad("dear", conversions=lambda back: int(back % 14 == 0)))
     await aim(shop, target_cpa=20)

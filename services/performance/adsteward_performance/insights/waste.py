@@ -71,6 +71,8 @@ async def find(runtime: Runtime, account: Account, by: Level | None = None, lag_
     levels = {level: spenders for level, spenders in read.items() if spenders is not None}
     survey = await asyncio.to_thread(judge, account, levels, lag)
     survey.notes += [_too_many(level) for level in wanted if level not in levels]
+    if by and survey.examined and not survey.findings:
+        survey.notes.insert(0, _only_at(by))
     if any(finding.negative_keyword for finding in survey.findings):
         converting = await _converting_terms(runtime, account)
         survey.findings = await asyncio.to_thread(lambda: [_protected(each, converting) for each in survey.findings])
@@ -167,6 +169,15 @@ def _unjudged(account: Account, doubted: set[str], yardsticks: Mapping[str, _Yar
         reasons[reason].append(wording.same(account.campaigns[id_].label))
     whose = {reason: wording.listed(labels) for reason, labels in reasons.items()}
     return [Text(f"Not judged: {who.en}: {why.en}.", f"未判断 {who.zh}：{why.zh}。") for why, who in whose.items()]
+
+
+def _only_at(level: Level) -> Text:
+    """A campaign that is sound as a whole may still hold a wasteful ad."""
+    name = wording.GROUPING_NAMES[level]
+    return Text(
+        f"That is by {name.en} alone. Ask “where are we wasting money?” to look at every level.",
+        f"以上只按{name.zh}判断。问「哪里在空耗」可以检查所有层级。",
+    )
 
 
 def _too_many(level: Level) -> Text:
