@@ -56,6 +56,14 @@ async def test_a_cancelled_proposal_cannot_be_approved(owner):
     assert (await owner.decide(approval_id, "approve")).status == 409
 
 
+async def test_the_count_is_of_this_workspaces_pending_approvals(any_product, owner):
+    first, _ = [await owner.propose(create(name)) for name in ("Spring", "Autumn")]
+    assert await owner.get("/approvals/count") == {"pending": 2}
+    await owner.post(f"/approvals/{first}/cancel")
+    assert await owner.get("/approvals/count") == {"pending": 1}
+    assert await (await any_product.workspace()).get("/approvals/count") == {"pending": 0}
+
+
 async def test_an_order_on_the_bus_applies_nothing_unapproved_and_nothing_twice(any_product, owner):
     waiting, done = await owner.propose(set_budget(900)), (await owner.apply(create("Once")))["id"]
     barrier = await owner.propose(create("Barrier"))

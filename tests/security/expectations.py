@@ -135,7 +135,8 @@ ERASURE = Call("POST /erasures", VIEWER, {"memories": True, "chats": True}, priv
 """The last of all, since it takes what the others need."""
 
 APPROVAL = [
-    *reads(VIEWER, "/integrations/oa", "/approvals", "/approvals/{approval_id}", "/approvals/{approval_id}/comments"),
+    *reads(VIEWER, "/integrations/oa", "/approvals", "/approvals/count"),
+    *reads(VIEWER, "/approvals/{approval_id}", "/approvals/{approval_id}/comments"),
     *reads(VIEWER, "/approval-policy", "/audit", "/audit/export", "/audit/verification"),
     *reads(VIEWER, "/audit?approval_id={approval_id}", "/audit?campaign_id={campaign_id}", ignores=True),
     *reads(VIEWER, "/changes?start_date={today}&end_date={today}&campaign_id={campaign_id}", ignores=True),

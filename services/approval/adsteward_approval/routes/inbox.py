@@ -8,7 +8,7 @@ from pydantic import Field
 from adsteward.changes import Change, change_list, parser_for
 from adsteward.identity import Caller
 from adsteward.runtime import Runtime
-from adsteward.schemas import Body, Page
+from adsteward.schemas import Body, Page, Reply
 from adsteward.web import Approver, AppRuntime, Operator, Paging, PreferredLanguage, Viewer
 from adsteward_approval import decisions, evidence, proposals, queries, remarks
 from adsteward_approval.inbox import InboxItem, item_of, items_of
@@ -30,6 +30,10 @@ class NoteRequest(Body):
 
 class NewComment(Body):
     text: Annotated[Remark, Field(min_length=1)]
+
+
+class ApprovalCount(Reply):
+    pending: int
 
 
 def proposal_router(kinds: Sequence[type[Change]]) -> APIRouter:
@@ -101,6 +105,12 @@ async def list_approvals(
     """The latest first."""
     found = await runtime.db.scan(queries.list_approvals, caller.workspace.id, status or [], page)
     return Page[InboxItem](items=await runtime.db.read(items_of, caller, found.items), next_cursor=found.next_cursor)
+
+
+@router.get("/approvals/count")
+async def count_approvals(runtime: AppRuntime, caller: Viewer) -> ApprovalCount:
+    """For a badge. A page of the list may hold thousands of changes."""
+    return ApprovalCount(pending=await runtime.db.read(queries.count_pending, caller.workspace.id))
 
 
 @router.get("/approvals/{approval_id}")

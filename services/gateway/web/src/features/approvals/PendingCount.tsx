@@ -1,13 +1,15 @@
 import { Badge } from "@mantine/core";
-import { useApprovals } from "./queries";
+import { useQuery } from "@tanstack/react-query";
+import { countQuery } from "./queries";
+
+const MOST_SHOWN = 99;
 
 export function PendingCount() {
-  const { data, hasNextPage } = useApprovals("inbox");
-  if (!data?.length) return null;
+  const pending = useQuery(countQuery).data?.pending;
+  if (!pending) return null;
   return (
     <Badge variant="filled" radius="xl" px={6} miw={20}>
-      {data.length}
-      {hasNextPage && "+"}
+      {pending > MOST_SHOWN ? `${MOST_SHOWN}+` : pending}
     </Badge>
   );
 }

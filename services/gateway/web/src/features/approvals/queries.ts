@@ -17,6 +17,7 @@ export type Tray = keyof typeof TRAYS;
 /** How soon to look again, in milliseconds, at an approval that has not ended. */
 const POLLING: Partial<Record<ApprovalStatus, number>> = { pending: 2_000, approved: 5_000, executing: 400 };
 const LOOKUP_POLLING = 15_000;
+const LIST_POLLING = 5_000;
 
 const pollingOf = ({ status }: Approval) => (status === "unknown" ? LOOKUP_POLLING : POLLING[status]);
 
@@ -30,6 +31,12 @@ export const approvalQuery = (id: string) =>
   });
 
 export const pathOf = (id: string) => ({ path: { approval_id: id } });
+
+export const countQuery = queryOptions({
+  queryKey: ["approvals", "count"],
+  queryFn: () => api.GET("/api/v1/approvals/count").then(body),
+  refetchInterval: LIST_POLLING,
+});
 
 export const policyQuery = queryOptions({
   queryKey: ["approval-policy"],
@@ -48,8 +55,6 @@ export function useApprovals(tray: Tray) {
   return usePages(
     ["approvals", tray],
     (cursor) => api.GET("/api/v1/approvals", { params: { query: { status: TRAYS[tray], cursor } } }),
-    {
-      refetchInterval: 5_000,
-    },
+    { refetchInterval: LIST_POLLING },
   );
 }
