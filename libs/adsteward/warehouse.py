@@ -30,6 +30,9 @@ LARGEST_COLUMNS_KEPT = 3_000
 
 _held: ContextVar[dict[str, Any] | None] = ContextVar("held results", default=None)
 
+# Else removing old parts starts 128 threads that never end, and each keeps memory and files once a query has used it.
+_ENGINE = {"max_parts_cleaning_thread_pool_size": 2}
+
 _VERSIONS = "CREATE TABLE IF NOT EXISTS schema_versions (name String, version UInt32) ENGINE = MergeTree ORDER BY name"
 
 
@@ -137,7 +140,7 @@ class Warehouse:
 
         with self._connecting:
             if self.url.startswith(EMBEDDED):
-                client = get_client(interface="chdb", path=self.url.removeprefix(EMBEDDED))
+                client = get_client(interface="chdb", path=self.url.removeprefix(EMBEDDED), chdb_options=_ENGINE)
                 client.command("SET output_format_arrow_compression_method = 'none'")  # nothing crosses a network
             else:
                 client = get_client(dsn=self.url, connect_timeout=5)

@@ -27,6 +27,11 @@ async def test_schema_steps_run_once_each(product):
     assert total == 3
 
 
+async def test_the_embedded_engine_removes_old_parts_on_few_threads(product):
+    sql = "SELECT value FROM system.server_settings WHERE name = 'max_parts_cleaning_thread_pool_size'"
+    assert await product.runtime.warehouse.select(sql, {}) == [("2",)]
+
+
 async def test_a_server_that_is_down_is_unavailable(monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with socket.socket() as not_listening:
