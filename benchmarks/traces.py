@@ -11,6 +11,7 @@ import tempfile
 import time
 from datetime import timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 from sqlalchemy import func, insert, select
 
@@ -84,11 +85,10 @@ async def _time(label, client, path, params):
 
 async def _finished_turn(runtime, client):
     """The message that ends a real turn."""
-    added, add = [], runtime.outbox.add
-    runtime.outbox.add = lambda connection, message: (added.append(message), add(connection, message))
-    await client.say("list my campaigns")
-    runtime.outbox.add = add
-    return next(message for message in added if isinstance(message, TurnFinished))
+    with patch.object(runtime.bus, "publish", wraps=runtime.bus.publish) as publish:
+        await client.say("list my campaigns")
+    [finished] = [call.args[0] for call in publish.call_args_list if isinstance(call.args[0], TurnFinished)]
+    return finished
 
 
 async def _record(runtime, finished):
