@@ -2,13 +2,15 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from adsteward.warehouse import Schema, Warehouse
+from adsteward.warehouse import EMBEDDED, Schema, Warehouse
 from adsteward_cli.migrating import SCHEMAS
 from adsteward_cli.operations.archive import Part, damaged
 
@@ -21,6 +23,8 @@ TABLES = [
 ]
 SUMMARY = "summary"
 PART_ROWS = 50_000
+
+_TO_FILE = {"output_format_arrow_compression_method": "zstd", "output_format_arrow_string_as_string": 1}
 
 
 class Summary(BaseModel):
@@ -35,7 +39,7 @@ def is_newer(steps: Mapping[str, int]) -> bool:
     return any(taken > known.get(name, 0) for name, taken in steps.items())
 
 
-def export(client: "Client", what: str) -> Iterator[bytes]:
+def export(client: "Client", url: str, what: str) -> Iterator[bytes]:
     """The `SUMMARY`, or one of `TABLES` as it is at one moment."""
     if what == SUMMARY:
         yield _summary(client).model_dump_json().encode()
@@ -43,7 +47,7 @@ def export(client: "Client", what: str) -> Iterator[bytes]:
         # Of two rows with one version the later wins, and a copy would not keep their order.
         sql = f"SELECT * FROM {what} SETTINGS final = 1, max_threads = 1, max_block_size = 8192"
         waiting = []
-        with client.query_arrow_stream(sql, use_strings=True) as batches:
+        with _streamed(client, url, sql) as batches:
             for batch in batches:
                 waiting.append(batch)
                 if sum(map(len, waiting)) >= PART_ROWS:
@@ -82,6 +86,22 @@ def load(client: "Client", part: Part) -> None:
 def empty(client: "Client") -> None:
     for table in TABLES:
         client.command(f"TRUNCATE TABLE IF EXISTS {table}")
+
+
+@contextmanager
+def _streamed(client: "Client", url: str, sql: str) -> Iterator[Iterable["pa.RecordBatch"]]:
+    """The driver holds the whole of chDB's Arrow result in memory, so there it goes through a file."""
+    import pyarrow as pa
+
+    if not url.startswith(EMBEDDED):
+        with client.query_arrow_stream(sql, use_strings=True) as batches:
+            yield batches
+        return
+    with tempfile.TemporaryDirectory(prefix="export-", dir=url.removeprefix(EMBEDDED)) as folder:
+        path = str(Path(folder, "rows").absolute())
+        client.command(f"{sql} INTO OUTFILE %(path)s FORMAT ArrowStream", {"path": path}, None, _TO_FILE)
+        with pa.OSFile(path) as file:
+            yield pa.ipc.open_stream(file)
 
 
 def _summary(client: "Client") -> Summary:

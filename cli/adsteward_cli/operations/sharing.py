@@ -63,7 +63,7 @@ def performance_data(settings: Settings) -> Iterator[PerformanceData]:
 
 
 def directly(warehouse: Warehouse) -> PerformanceData:
-    return PerformanceData(lambda what, take: warehouse.run(partial(_hand_over, what, take)))
+    return PerformanceData(lambda what, take: warehouse.run(partial(_hand_over, warehouse.url, what, take)))
 
 
 @asynccontextmanager
@@ -72,7 +72,7 @@ async def sharing(home: Home, warehouse: Warehouse) -> AsyncIterator[None]:
 
     async def answer_next() -> None:
         peer, _ = await asyncio.get_running_loop().sock_accept(listener)
-        tasks.spawn(warehouse.run(partial(_answer, peer))).add_done_callback(lambda _: peer.close())
+        tasks.spawn(warehouse.run(partial(_answer, warehouse.url, peer))).add_done_callback(lambda _: peer.close())
 
     with socket.socket(socket.AF_UNIX) as listener:
         if warehouse.url.startswith(EMBEDDED) and _listen(listener, path):
@@ -96,19 +96,19 @@ def _listen(listener: socket.socket, path: Path) -> bool:
     return True
 
 
-def _hand_over(what: str, take: Take, client: "Client") -> None:
-    for content in performance.export(client, what):
+def _hand_over(url: str, what: str, take: Take, client: "Client") -> None:
+    for content in performance.export(client, url, what):
         take(content)
 
 
-def _answer(peer: socket.socket, client: "Client") -> None:
+def _answer(url: str, peer: socket.socket, client: "Client") -> None:
     def send(content: bytes) -> None:
         peer.sendall(len(content).to_bytes(_LENGTH_BYTES) + content)
 
     peer.settimeout(SILENCE_SECONDS)
     try:
         with peer.makefile() as request:
-            _hand_over(request.readline(200).strip(), send, client)
+            _hand_over(url, request.readline(200).strip(), send, client)
         send(b"")
     except OSError as error:
         log.warning("A reader of performance data left early: %s", error)
