@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from adsteward.errors import Invalid
+from adsteward.wire.v1 import performance_pb2
+from adsteward.wire.v1.performance_pb2 import IngestRows
 from adsteward_performance import feed_table
-from adsteward_performance.feed import PerformanceRow
+from adsteward_performance.feed import PerformanceRow, fields_of
 from adsteward_performance.ingestion import messages, screening
 from adsteward_performance.ingestion.rows import ArrowRows
 
@@ -56,6 +58,36 @@ def assert_read_as_the_api_would(read, rows):
 )
 def test_the_topic_takes_the_same_rows_and_values_as_the_api(name, values):
     assert_agrees_with_the_api([GOOD, *(GOOD | {name: value} for value in values)])
+
+
+_WIRE_ROWS = st.fixed_dictionaries(
+    {},
+    optional={
+        "date": st.sampled_from(["2026-03-02", "", "soon"]),
+        "campaign_id": st.sampled_from(["c1", "c1", "", "c9"]),
+        "device": st.sampled_from(["", "Mobile"]),
+        "hour": st.sampled_from([0, 23, 24, 2**32 - 1]),
+        "clicks": st.sampled_from([0, 7, 2**64 - 1]),
+        "spend": st.sampled_from(["", "0", "1.5", "NaN"]),
+    },
+)
+
+
+@given(rows=st.lists(_WIRE_ROWS | _WIRE_ROWS.map(GOOD.__or__), min_size=1, max_size=4))
+def test_protobuf_rows_are_taken_as_the_api_would_whichever_fields_each_has(rows):
+    sent = IngestRows(ingest_key="key", rows=rows)
+    read, _ = messages.read(sent.SerializeToString()).contents()
+    assert_read_as_the_api_would(read, [*map(fields_of, sent.rows)])
+
+
+@pytest.mark.parametrize(
+    ("tail", "clicks"), [(b"\x58\x09", 9), (b"\x5a\x01\x09", 1)], ids=["repeated", "of another wire type"]
+)
+def test_an_oddly_encoded_figure_never_slides_into_the_next_row(tail, clicks):
+    other = {"date": "2026-03-03", "campaign_id": "c1", "spend": "5"}
+    first, second = (performance_pb2.PerformanceRow(**row).SerializeToString() for row in (GOOD, other))
+    body = b"\x0a\x01k" + b"".join(b"\x12%c%b" % (len(row), row) for row in (first + tail, second))
+    assert_read_as_the_api_would(messages.read(body).contents()[0], [GOOD | {"clicks": clicks}, other])
 
 
 def test_what_is_no_row_at_all_is_refused():

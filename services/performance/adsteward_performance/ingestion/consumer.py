@@ -66,7 +66,7 @@ async def ingest(runtime: Runtime, batch: Sequence[Record]) -> None:
 def _cut(records: Sequence[Record], size: int) -> Iterator[Sequence[Record]]:
     start = taken = 0
     for end, record in enumerate(records, 1):
-        taken += len(record.body)
+        taken += messages.weight(record.body)
         if taken >= size or end == len(records):
             yield records[start:end]
             start, taken = end, 0

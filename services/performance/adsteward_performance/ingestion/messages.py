@@ -19,6 +19,7 @@ from adsteward_performance.ingestion.rows import ArrowRows, JsonRows, ProtobufRo
 
 # Below these sizes Arrow's set-up costs more than it saves, and above them it could take much memory.
 ARROW_BYTES = range(2**15, 2**22)
+PROTOBUF_WEIGHT = 6
 
 _JSON = re.compile(rb"\s*\{")
 _ROW = pa.struct(COLUMN_TYPES | {"date": pa.string()})
@@ -51,6 +52,11 @@ class Message(NamedTuple):
         return (JsonRows if self.is_json else ProtobufRows)(heading.rows), heading.observed_at_micros
 
 
+def weight(body: bytes) -> int:
+    """In bytes of JSON that take about as much memory to parse."""
+    return len(body) if _JSON.match(body) else PROTOBUF_WEIGHT * len(body)
+
+
 def read(body: bytes) -> Message:
     """Raises `Invalid` where there is no key to be found."""
     is_json = bool(_JSON.match(body))
@@ -80,4 +86,5 @@ def _arrow_fields(body: bytes) -> dict[str, Any] | None:
 
 def _protobuf_fields(body: bytes) -> dict[str, Any]:
     sent = IngestRows.FromString(body)
+    sent.DiscardUnknownFields()
     return {"ingest_key": sent.ingest_key, "rows": list(sent.rows), "observed_at_micros": sent.observed_at_micros}

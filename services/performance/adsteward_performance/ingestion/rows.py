@@ -4,14 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import repeat
-from operator import attrgetter
 from typing import Any, Self
 
 import orjson
 import pyarrow as pa
 
-from adsteward.wire.v1.performance_pb2 import PerformanceRow
 from adsteward_performance import feed
+from adsteward_performance.ingestion.transposing import transposed
 
 Columns = dict[str, list[Any] | pa.Array]
 """For each field that some row has, every row's value or None."""
@@ -70,17 +69,4 @@ class ProtobufRows(Rows):
 
     @classmethod
     def columns(cls, many: Sequence[Self]) -> tuple[Columns, list[int]]:
-        rows = [row for each in many for row in each.parsed]
-        columns: Columns = {}
-        for field in PerformanceRow.DESCRIPTOR.fields:
-            name: Any = field.name
-            values = list(map(attrgetter(name), rows))
-            if all(values):
-                columns[name] = values
-            elif field.has_presence:  # a zero may be a figure or the lack of one
-                columns[name] = [
-                    value if value or row.HasField(name) else None for row, value in zip(rows, values, strict=True)
-                ]
-            elif any(values):
-                columns[name] = [value or None for value in values]
-        return columns, []
+        return transposed([row for each in many for row in each.parsed]), []
