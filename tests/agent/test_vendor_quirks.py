@@ -268,3 +268,13 @@ async def test_a_crowd_of_streams_is_read_in_bunches_and_each_stays_whole(model,
     for listeners in (await crowd(), await crowd()):  # the second is on the connections that were paused
         assert {heard.on("text") for heard in listeners} == {"".join(["So ", *words])}
         assert min(map(len, listeners)) < len(words)
+
+
+@pytest.mark.parametrize(
+    "ending", [{"error": {"message": "overloaded"}}, {"choices": [{"finish_reason": "length"}]}, 7]
+)
+async def test_text_that_arrives_together_with_a_fault_is_still_heard(model, client_for, ending):
+    model.will([b"".join(f"data: {json.dumps(part)}\n\n".encode() for part in (chunk(content="Half of it"), ending))])
+    with pytest.raises(ModelUnavailable, match="broke off"):
+        await client_for().complete(ASK, [], heard := Heard())
+    assert heard.on("text") == "Half of it"

@@ -47,9 +47,10 @@ class Assembly:
                         self._add_more_than_text(delta)
         except (TypeError, AttributeError, KeyError) as error:
             raise ValueError("a chunk has an unknown shape") from error
-        if text:
-            self._sieve.feed(text)
-            self.characters += len(text)
+        finally:  # what came before a fault is heard, however the network has cut the stream
+            if text:
+                self._sieve.feed(text)
+                self.characters += len(text)
 
     def finish(self, model: str) -> Completion:
         self.feed(b"\n")
