@@ -1,10 +1,13 @@
 import subprocess
 from datetime import timedelta
+from functools import partial
 
 import pytest
+from sqlalchemy import select
 
 from adsteward.errors import Conflict
 from adsteward_memory import erasing, queries, window
+from adsteward_memory.tables import deleted_chats
 from adsteward_memory.tools import OFFER_STANDS, TOOLS
 
 
@@ -15,6 +18,10 @@ async def fill(user, word="zeppelin"):
 
 async def erase(user, **what):
     return await user.client.post("/erasures", what)
+
+
+async def delete_chat(user):
+    assert (await user.client.call("DELETE", f"/chats/{user.key().chat_id}")).status == 204
 
 
 def files_holding(folder, text):
@@ -94,7 +101,33 @@ async def test_a_turn_in_flight_brings_nothing_back(any_user):
     assert [turn.question for turn in recent] == ["a fresh start"]
 
 
-async def test_a_window_that_was_being_refilled_does_not_come_back(user, monkeypatch):
+async def test_a_turn_in_flight_does_not_bring_back_a_deleted_chat(any_user):
+    await any_user.says("hello")
+    slow, slower = any_user.asks("plan the zeppelin launch"), any_user.asks("and the kumquat")
+    await delete_chat(any_user)
+    await any_user.finishes(slow)
+    assert await any_user.chats() == []
+    await any_user.says("a fresh start")
+    await any_user.finishes(slower)
+    recent = await queries.recent_turns(any_user.product.runtime, any_user.key())
+    assert [turn.question for turn in recent] == ["a fresh start"]
+    await delete_chat(any_user)
+    assert await any_user.chats() == []
+
+
+async def test_an_erasure_takes_over_from_the_record_of_a_deleted_chat(any_user):
+    await any_user.says("hello")
+    slow = any_user.asks("plan the zeppelin launch")
+    await delete_chat(any_user)
+    await erase(any_user, chats=True)
+    await any_user.finishes(slow)
+    assert await any_user.chats() == []
+    records = select(deleted_chats).where(queries.owned_by(any_user.key().owner, deleted_chats))
+    assert await any_user.product.runtime.db.read(lambda connection: connection.execute(records).all()) == []
+
+
+@pytest.mark.parametrize("remove", [partial(erase, chats=True), delete_chat], ids=["erased", "deleted"])
+async def test_a_window_that_was_being_refilled_does_not_come_back(user, monkeypatch, remove):
     runtime = user.product.runtime
     await user.says("Plan the zeppelin launch")
     read = runtime.db.read
@@ -102,7 +135,7 @@ async def test_a_window_that_was_being_refilled_does_not_come_back(user, monkeyp
     async def read_then_erase(work, *arguments):
         result = await read(work, *arguments)
         if work is queries.latest_records:
-            await erase(user, chats=True)
+            await remove(user)
         return result
 
     monkeypatch.setattr(runtime.db, "read", read_then_erase)

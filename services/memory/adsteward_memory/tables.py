@@ -22,6 +22,16 @@ chats = Table(
     Column("expires_at", Moment, index=True),
 )
 
+# Turns away the turns that were still under way when their chat was deleted.
+deleted_chats = Table(
+    "deleted_chats",
+    metadata,
+    Column("workspace_id", String, primary_key=True),
+    Column("user_id", String, primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("deleted_at", Moment, primary_key=True),
+)
+
 turns = Table(
     "turns",
     metadata,

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from adsteward.agent.records import RecordJson
 from adsteward.db.database import insert_new, lock
@@ -11,18 +11,25 @@ from adsteward.search.corpus import Scope
 from adsteward_approval.queries import OPEN_STATUSES, get_approval
 from adsteward_memory import queries
 from adsteward_memory.notices import notice_id, notice_of
-from adsteward_memory.tables import chats, erasures, turns
+from adsteward_memory.tables import chats, deleted_chats, erasures, turns
 from adsteward_memory.types import IDLE_AFTER, KNOWLEDGE, Chat, ChatKey
 
 TITLE_CHARACTERS = 60
 VISITORS_CHATS_KEPT = timedelta(days=30)
 
-_ERASED_SINCE = select(erasures.c.id).where(
-    erasures.c.workspace_id == bindparam("workspace"),
-    erasures.c.user_id == bindparam("user"),
+_ERASED = exists().where(
+    erasures.c.workspace_id == bindparam("workspace_id"),
+    erasures.c.user_id == bindparam("user_id"),
     erasures.c.requested_at >= bindparam("at"),
     erasures.c.chats,
 )
+_DELETED = exists().where(
+    deleted_chats.c.workspace_id == bindparam("workspace_id"),
+    deleted_chats.c.user_id == bindparam("user_id"),
+    deleted_chats.c.id == bindparam("id"),
+    deleted_chats.c.deleted_at >= bindparam("at"),
+)
+_GONE_SINCE = select(_ERASED | _DELETED)
 _UPDATE = Prepared(update(chats).where(queries.THIS_CHAT))
 _UPDATE_IF_OLDER = Prepared(update(chats).where(queries.THIS_CHAT, chats.c.intact_since < bindparam("at")))
 _UPDATE_IF_NEWER = Prepared(update(chats).where(queries.THIS_CHAT, chats.c.intact_since > bindparam("at")))
@@ -31,16 +38,16 @@ _UPDATE_IF_NEWER = Prepared(update(chats).where(queries.THIS_CHAT, chats.c.intac
 def add_turn(
     connection: Connection, key: ChatKey, turn_id: str, turn: RecordJson, at: datetime, *, of_visitor: bool = False
 ) -> list[RecordJson]:
-    """Returns what is new in the chat: nothing for a repeat, or for a turn that was asked before an erasure."""
+    """Returns what is new in the chat: nothing for a repeat, or for a turn asked before an erasure or deletion."""
     lock(connection, key.window)
     # A visitor's chat never goes idle, so it is not indexed and no memories are taken from it.
     afterwards = {"expires_at": at + VISITORS_CHATS_KEPT} if of_visitor else {"idle_at": at + IDLE_AFTER}
     activity = {"updated_at": at, "archived": False, **afterwards}
     if not _UPDATE_IF_OLDER.run(connection, **queries.names_of(key), at=at, **activity):
         lock_user(connection, key.owner)
-        if connection.scalar(_ERASED_SINCE, {"workspace": key.workspace_id, "user": key.user_id, "at": at}):
+        names = _primary_key(key)
+        if connection.scalar(_GONE_SINCE, {**names, "at": at}):
             return []
-        names = {"workspace_id": key.workspace_id, "user_id": key.user_id, "id": key.chat_id}
         fresh = {"title": _title(turn["question"]), "pinned": False, "skills": [], "intact_since": at}
         if not insert_new(connection, chats, **names, **fresh, **activity):
             _touch(connection, key, **activity)
@@ -76,10 +83,11 @@ def edit_chat(connection: Connection, key: ChatKey, /, **fields: object) -> Chat
     return queries.get_chat(connection, key)
 
 
-def delete_chat(connection: Connection, key: ChatKey) -> None:
+def delete_chat(connection: Connection, key: ChatKey, now: datetime) -> None:
     lock_user(connection, key.owner)
     queries.get_chat(connection, key)
     connection.execute(delete(chats).where(queries.is_chat(key)))
+    insert_new(connection, deleted_chats, **_primary_key(key), deleted_at=now)
     KNOWLEDGE.remove(connection, key.owner, [key.chat_id])
 
 
@@ -89,8 +97,10 @@ def delete_expired(connection: Connection, now: datetime) -> None:
 
 def erase_until(connection: Connection, owner: Scope, moment: datetime) -> None:
     """A chat that has gone on since keeps its later turns, and nothing that came from the earlier ones."""
+    covered = queries.owned_by(owner, deleted_chats) & (deleted_chats.c.deleted_at <= moment)
+    connection.execute(delete(deleted_chats).where(covered))
     begun_before = queries.owned_by(owner, chats) & (chats.c.intact_since <= moment)
-    # First, so that a turn that is being stored is either waited for or made to look at the erasures.
+    # Before the turns, so that a turn that is being stored is either waited for or made to look at the erasures.
     chat_ids = connection.scalars(update(chats).where(begun_before).values(intact_since=moment).returning(chats.c.id))
     for key in [ChatKey(owner.workspace_id, owner.user_id, chat_id) for chat_id in chat_ids]:
         if not connection.execute(delete(turns).where(queries.in_chat(key), turns.c.created_at <= moment)).rowcount:
@@ -107,6 +117,10 @@ def erase_until(connection: Connection, owner: Scope, moment: datetime) -> None:
 def lock_user(connection: Connection, owner: Scope) -> None:
     """Keeps an erasure apart from whatever adds to a user's data."""
     lock(connection, f"user:{owner.key}")
+
+
+def _primary_key(key: ChatKey) -> dict[str, str]:
+    return {"workspace_id": key.workspace_id, "user_id": key.user_id, "id": key.chat_id}
 
 
 def _touch(connection: Connection, key: ChatKey, /, **fields: object) -> bool:

@@ -33,10 +33,19 @@ async def drop(runtime: Runtime, key: ChatKey) -> None:
     await runtime.redis.delete(key.window)
 
 
+async def drop_deleted(runtime: Runtime, key: ChatKey) -> None:
+    await _hold_off_refills(runtime, key.owner)
+    await drop(runtime, key)
+
+
 async def drop_all(runtime: Runtime, owner: Scope) -> None:
-    await runtime.redis.set(_erased_lately(owner), "", ex=LONGEST_REFILL_SECONDS)
+    await _hold_off_refills(runtime, owner)
     async for name in runtime.redis.scan_iter(ChatKey(owner.workspace_id, owner.user_id, "*").window, count=1000):
         await runtime.redis.delete(name)
+
+
+async def _hold_off_refills(runtime: Runtime, owner: Scope) -> None:
+    await runtime.redis.set(_erased_lately(owner), "", ex=LONGEST_REFILL_SECONDS)
 
 
 def _expiry(key: ChatKey) -> Command:

@@ -49,11 +49,12 @@ async def edit_chat(runtime: AppRuntime, caller: Viewer, chat_id: str, body: Cha
 async def delete_chat(runtime: AppRuntime, caller: Eraser, chat_id: str) -> None:
     """Its traces go too. Approvals that it proposed stay."""
     key = ChatKey.of(caller, chat_id)
-    await window.drop(runtime, key)
+    await window.drop_deleted(runtime, key)
 
     def delete(connection: Connection) -> None:
-        transcripts.delete_chat(connection, key)
+        now = runtime.now()
+        transcripts.delete_chat(connection, key, now)
         owner = {"workspace_id": key.workspace_id, "user_id": key.user_id}
-        runtime.outbox.add(connection, ChatDeleted(**owner, chat_id=chat_id, deleted_at=runtime.now()))
+        runtime.outbox.add(connection, ChatDeleted(**owner, chat_id=chat_id, deleted_at=now))
 
     await runtime.db.write(delete)
