@@ -1,3 +1,4 @@
+import asyncio
 import re
 import shutil
 import socket
@@ -16,7 +17,7 @@ from adsteward.db.database import upgrade
 from adsteward.db.schema import metadata
 from adsteward_approval.tables import approvals
 from adsteward_cli.home import Home
-from adsteward_cli.operations import checks, surroundings
+from adsteward_cli.operations import checks, doctor, surroundings
 from tests.operations.commands import Operator
 from tests.operations.homes import unpack
 from tests.support.manifests import ROOT
@@ -119,6 +120,17 @@ async def test_it_names_each_server_that_fails_and_shows_no_secret(tmp_path):
     failing = {"records", "performance data", "Redis", "Kafka", "search", "files", "vision model"}
     assert {check for check, level in levels.items() if level == "failure"} == failing
     assert [levels[check] for check in ("chat model", "cheap model", "public URL")] == ["ok", "warning", "warning"]
+
+
+async def test_a_check_that_loads_slowly_does_not_time_another_out(tmp_path, redis_url, monkeypatch):
+    async def load_a_driver(settings):
+        loop = asyncio.get_running_loop()
+        clock = loop.time
+        loop.time = lambda: clock() + 60  # as if an import had blocked the loop for a minute
+        return []
+
+    monkeypatch.setattr(doctor, "_search", load_a_driver)
+    assert await Operator(tmp_path / "home", redis_url=redis_url).troubles() == (1, {"records": "warning"})
 
 
 async def test_a_container_does_not_blame_an_address_on_its_hosts_loopback(monkeypatch):

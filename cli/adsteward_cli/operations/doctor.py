@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable
 from contextlib import closing
+from functools import partial
 from typing import get_args
 
 import click
@@ -46,17 +47,18 @@ async def examine() -> AsyncIterator[Finding]:
     for finding in surroundings.check_disk(settings):
         yield finding
     work = [
-        _guarded("records", "DATABASE_URL", _records(settings, stopped)),
-        _guarded("performance data", "CLICKHOUSE_URL", _performance(settings)),
-        _guarded("Redis", "REDIS_URL", _redis(settings)),
-        _guarded("Kafka", "KAFKA_URL", _kafka(settings, stopped)),
-        _guarded("search", "QDRANT_URL", _search(settings)),
-        _guarded("files", "FILES_URL", _files(settings)),
-        _guarded("models", "LLM_BASE_URL", _models(settings)),
-        _guarded("public URL", "PUBLIC_URL", _addresses(settings, running.url if running else None, stopped)),
+        ("records", "DATABASE_URL", partial(_records, settings, stopped)),
+        ("performance data", "CLICKHOUSE_URL", partial(_performance, settings)),
+        ("Redis", "REDIS_URL", partial(_redis, settings)),
+        ("Kafka", "KAFKA_URL", partial(_kafka, settings, stopped)),
+        ("search", "QDRANT_URL", partial(_search, settings)),
+        ("files", "FILES_URL", partial(_files, settings)),
+        ("models", "LLM_BASE_URL", partial(_models, settings)),
+        ("public URL", "PUBLIC_URL", partial(_addresses, settings, running.url if running else None, stopped)),
     ]
-    for task in [asyncio.ensure_future(each) for each in work]:
-        for finding in await task:
+    # In turn: importing one check's driver blocks the loop, which would use up the time of another that is waiting.
+    for check, setting, run in work:
+        for finding in await _guarded(check, setting, run()):
             yield finding
 
 
